@@ -1,0 +1,102 @@
+"""Choose and decode the 30 seconds that stand for a track."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats
+from ..errors import UnusableAudioError
+from .sources import Source, read_mono
+from .spectrum import SAMPLE_RATE
+
+COUNT = 6
+EXCERPT_SECONDS = 5
+TOTAL_SECONDS = COUNT * EXCERPT_SECONDS
+SHORTEST_SECONDS = 3
+PAPER_BLOCK_START = 60
+SPARE_PLACES = 60
+BLOCK = SAMPLE_RATE // 2  # Silence is dropped in blocks of this many samples.
+SILENT_POWER = 10 ** (-80 / 10)
+SILENT_BELOW_LOUDEST = 10 ** (-50 / 10)
+
+
+class Excerpts(NamedTuple):
+    samples: Floats
+    """Shape (COUNT, samples), in the order of the track."""
+    track_seconds: float
+
+
+def read_excerpts(source: Source, *, block: bool = False) -> Excerpts:
+    """Spread the excerpts over the track, or take Shao's `block` from 1:00 to 1:30."""
+    seconds = source.seconds
+    pieces = _read(source, seconds, block=block, trust_length=False)
+    if pieces is None:
+        seconds = source.measure()
+        pieces = _read(source, seconds, block=block, trust_length=True) or []
+    decoded_seconds = sum(map(len, pieces)) / SAMPLE_RATE
+    if not decoded_seconds:
+        raise UnusableAudioError("the audio is damaged or protected, or there is none")
+    if decoded_seconds < SHORTEST_SECONDS:
+        raise UnusableAudioError(f"shorter than {SHORTEST_SECONDS} seconds")
+    sound = _without_silence(pieces)[: TOTAL_SECONDS * SAMPLE_RATE]
+    audible_seconds = len(sound) / SAMPLE_RATE
+    if audible_seconds < 1:
+        raise UnusableAudioError("silent")
+    # A second or two of sound is looped, to leave no excerpt too short to describe.
+    width = max(len(sound), SHORTEST_SECONDS * SAMPLE_RATE) // COUNT
+    mostly_silent = audible_seconds < min(seconds, TOTAL_SECONDS) / 2
+    return Excerpts(np.resize(sound, (COUNT, width)), audible_seconds if mostly_silent else seconds)
+
+
+def _read(
+    source: Source, seconds: float, *, block: bool, trust_length: bool
+) -> list[Floats] | None:
+    """Return the pieces in order, or None on finding that `seconds` is wrong."""
+    if seconds <= TOTAL_SECONDS + 1:
+        whole = read_mono(source, 0, TOTAL_SECONDS + 3)
+        as_stated = abs(len(whole) / SAMPLE_RATE - seconds) < 1
+        return [whole] if as_stated or trust_length else None
+    pieces: dict[float, Floats] = {}
+    for start in _places(seconds, block=block):
+        if any(abs(start - other) < EXCERPT_SECONDS for other in pieces):
+            continue
+        pieces[start] = read_mono(source, start, EXCERPT_SECONDS)
+        if len(pieces[start]) < (EXCERPT_SECONDS - 1) * SAMPLE_RATE and not trust_length:
+            return None
+        if len(pieces) >= COUNT and _enough(list(pieces.values())):
+            break
+    return [pieces[start] for start in sorted(pieces)]
+
+
+def _places(seconds: float, *, block: bool) -> Iterator[float]:
+    """Yield where to read: first the usual places, then spares in case of silence."""
+    if block:
+        first = int(min(PAPER_BLOCK_START, (seconds - TOTAL_SECONDS)))
+        yield from range(first, first + TOTAL_SECONDS, EXCERPT_SECONDS)
+    else:
+        for i in range(COUNT):
+            yield seconds * (i + 0.5) / COUNT - EXCERPT_SECONDS / 2
+    golden_ratio = (5**0.5 - 1) / 2  # Its multiples cover a range evenly.
+    for i in range(SPARE_PLACES):
+        yield (i * golden_ratio % 1) * (seconds - EXCERPT_SECONDS)
+
+
+def _enough(pieces: list[Floats]) -> bool:
+    audible_seconds = sum(map(np.count_nonzero, _audible(pieces))) * BLOCK / SAMPLE_RATE
+    return audible_seconds > TOTAL_SECONDS - EXCERPT_SECONDS / 2
+
+
+def _blocks(piece: Floats) -> Floats:
+    return piece[: len(piece) // BLOCK * BLOCK].reshape(-1, BLOCK)
+
+
+def _audible(pieces: list[Floats]) -> list[np.ndarray]:
+    powers = [_blocks(piece).var(axis=1) for piece in pieces]
+    loudest = max(power.max(initial=0) for power in powers)
+    return [p > max(SILENT_POWER, loudest * SILENT_BELOW_LOUDEST) for p in powers]
+
+
+def _without_silence(pieces: list[Floats]) -> Floats:
+    kept = [_blocks(p)[a] for p, a in zip(pieces, _audible(pieces), strict=True)]
+    return np.concatenate(kept).ravel()

@@ -1,0 +1,100 @@
+"""The 80 features of Shao et al. 2009, split as in their section V-B."""
+
+import numpy as np
+import pywt
+
+from ..arrays import Floats
+from .spectrum import FRAME, FRAME_RATE, FREQUENCIES, HOP, MEL_BANDS, Spectrum
+
+MFCCS = 13
+ROLLOFF_SHARE = 0.85
+WAVELET_LEVELS = (1, 3, 5, 7)
+TINY = 1e-12
+
+MOMENTS = ("mean", "variance")
+FEATURE_NAMES = (
+    *(
+        f"{name}_{moment}"
+        for name in ("centroid", "rolloff", "flux", "zero_crossings", "low_energy", "rms")
+        for moment in MOMENTS
+    ),
+    *(
+        f"mfcc{i}_{over_track}_of_{in_window}"
+        for in_window in MOMENTS
+        for over_track in MOMENTS
+        for i in range(MFCCS)
+    ),
+    *(
+        f"wavelet{level}_{statistic}"
+        for level in WAVELET_LEVELS
+        for statistic in (*MOMENTS, "skewness", "energy")
+    ),
+)
+
+
+def features(spectrum: Spectrum) -> Floats:
+    """Return the values of `FEATURE_NAMES`, at the track's own loudness."""
+    parts = _short_time(spectrum), _cepstral(spectrum), _wavelet(spectrum)
+    return np.concatenate(parts, dtype=np.float32)
+
+
+def _short_time(spectrum: Spectrum) -> list[float]:
+    total = spectrum.magnitude.sum(axis=-1, keepdims=True)
+    shares = spectrum.magnitude / (total + TINY)
+    centroid = shares @ FREQUENCIES
+    rolloff = FREQUENCIES[np.argmax(shares.cumsum(axis=-1) >= ROLLOFF_SHARE, axis=-1)]
+    change = np.diff(shares, axis=1)
+    flux = np.vecdot(change, change)
+
+    hops = _groups(spectrum.samples, HOP)
+    negative = hops < 0
+    crossings = np.count_nonzero(negative[..., 1:] != negative[..., :-1], axis=-1)
+    zero_crossings = _per_frame(crossings) / FRAME
+    rms = spectrum.gain * np.sqrt(_per_frame(np.vecdot(hops, hops)) / FRAME)
+    windows = _second_windows(rms)
+    low_energy = (windows < windows.mean(axis=2, keepdims=True)).mean(axis=2)
+
+    series = centroid, rolloff, flux, zero_crossings, low_energy, rms
+    return [moment for values in series for moment in (values.mean(), values.var())]
+
+
+def _cepstral(spectrum: Spectrum) -> Floats:
+    mfcc = spectrum.mfcc[..., :MFCCS].astype(np.float64)
+    mfcc[..., 0] += 2 * np.log(spectrum.gain) * np.sqrt(MEL_BANDS)
+    windows = _second_windows(mfcc * 10 / np.log(10))  # In decibels.
+    return np.concatenate(
+        [
+            over_track(in_window(windows, axis=2), axis=(0, 1))
+            for in_window in (np.mean, np.var)
+            for over_track in (np.mean, np.var)
+        ]
+    )
+
+
+def _wavelet(spectrum: Spectrum) -> list[float]:
+    subbands = pywt.wavedec(spectrum.samples, "db8", "periodization", level=7)
+    gain, values = spectrum.gain, []
+    for level in WAVELET_LEVELS:
+        detail = subbands[-level].ravel()
+        mean = detail.mean()
+        centred = detail - mean
+        squares = np.square(centred)
+        variance = squares.mean()
+        skewness = squares @ centred / len(detail) / (variance**1.5 + TINY)
+        values += [mean * gain, variance * gain**2, skewness, np.abs(detail).mean() * gain]
+    return values
+
+
+def _per_frame(per_hop: Floats) -> Floats:
+    return per_hop[:, 1:] + per_hop[:, :-1]
+
+
+def _second_windows(frames: Floats) -> Floats:
+    """Cut each excerpt's frames into equal windows of about one second."""
+    length = frames.shape[1]
+    return _groups(frames, length // max(round(length / FRAME_RATE), 1))
+
+
+def _groups(values: Floats, size: int) -> Floats:
+    excerpts, length, *rest = values.shape
+    return values[:, : length // size * size].reshape(excerpts, -1, size, *rest)

@@ -1,0 +1,63 @@
+"""A view of an audio file without the tags wrapped around it.
+
+FFmpeg seeks in an MP3 by its size in bytes, and hands over trailing tags as
+audio. Hiding the tags makes all that it returns independent of retagging, and
+saves reading the cover art.
+"""
+
+import io
+import struct
+from typing import BinaryIO
+
+ID3V2_HEADER = 10
+ID3V1_SIZE = 128
+APE_FOOTER = struct.Struct("<8s4xI4xI8x")
+
+
+class Untagged:
+    """The bytes of `file` after any ID3v2 tag and before any APE or ID3v1 tag."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self.name = file.name  # FFmpeg takes the extension as a hint.
+        self._file = file
+        self._start = _audio_start(file)
+        self._size = max(_audio_end(file) - self._start, 0)
+        self.seek(0)
+
+    def tell(self) -> int:
+        return self._file.tell() - self._start
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        position = offset + (0, self.tell(), self._size)[whence]
+        # A damaged header can point anywhere, and the OS refuses wild offsets.
+        self._file.seek(self._start + min(max(position, 0), self._size))
+        return self.tell()
+
+    def read(self, size: int) -> bytes:
+        return self._file.read(min(size, self._size - self.tell()))
+
+
+def _read_at(file: BinaryIO, offset: int, size: int) -> bytes:
+    file.seek(max(offset, 0))
+    return file.read(size).ljust(size, b"\0")
+
+
+def _audio_start(file: BinaryIO) -> int:
+    start = 0
+    while (header := _read_at(file, start, ID3V2_HEADER)).startswith(b"ID3"):
+        size = sum((byte & 0x7F) << 7 * i for i, byte in enumerate(header[:5:-1]))
+        has_footer = bool(header[5] & 0x10)
+        start += size + ID3V2_HEADER * (1 + has_footer)
+    return start
+
+
+def _audio_end(file: BinaryIO) -> int:
+    end = file.seek(0, io.SEEK_END)
+    if _read_at(file, end - ID3V1_SIZE, 3) == b"TAG":
+        end -= ID3V1_SIZE
+    footer = _read_at(file, end - APE_FOOTER.size, APE_FOOTER.size)
+    magic, size, flags = APE_FOOTER.unpack(footer)
+    if magic == b"APETAGEX":
+        has_header = flags >> 31
+        end -= size + APE_FOOTER.size * has_header
+    return end

@@ -1,0 +1,74 @@
+"""`beet soundalike analyze`."""
+
+import optparse
+from collections.abc import Sequence
+
+from tqdm import tqdm
+
+from ..errors import SoundalikeError
+from ..library import files, items, models
+from ..library.analyses import Outcome
+from ..library.database import Database
+from ..library.files import File, State
+from . import counted, tell, tell_list
+
+KB_A_TRACK = 6
+LARGE_RUN = 1000
+
+
+def run(db: Database, options: optparse.Values, args: list[str]) -> None:
+    if options.jobs is not None:
+        if options.jobs < 1:
+            raise SoundalikeError("--jobs must be 1 or more")
+        db.settings = db.settings._replace(jobs=options.jobs)
+    if not files.coverage(db).tracks:
+        raise SoundalikeError("the library is empty: add music with `beet import`")
+    analyse_items(db, items.required_ids(db, args) if args else None, retry=options.retry)
+
+
+def analyse_items(db: Database, item_ids: Sequence[int] | None, *, retry: bool = False) -> None:
+    found = files.survey(db, item_ids)
+    wanted = {State.NEW, State.CHANGED, State.FAILED} if retry else {State.NEW, State.CHANGED}
+    pending = [file for file in found if file.state in wanted]
+    if pending:
+        _analyse(db, pending)
+    models.update(db)
+    if missing := [files.describe_problem(f) for f in found if f.state is State.MISSING]:
+        tell_list(f"Could not find {counted(len(missing), 'file')}:", missing)
+    coverage = files.coverage(db)
+    tell(f"{coverage.analysed:,} of {counted(coverage.tracks, 'track')} ready.")
+
+
+def _analyse(db: Database, pending: list[File]) -> None:
+    from ..library import jobs  # Loads the decoder.
+
+    if (new := sum(file.state is State.NEW for file in pending)) >= LARGE_RUN:
+        tell(f"This adds about {new * KB_A_TRACK // 1000:,} MB to the library file.")
+    failed: list[str] = []
+    analysed = 0
+
+    def note(outcome: Outcome) -> None:
+        nonlocal analysed
+        progress.update()
+        analysed += outcome.analysis is not None
+        if outcome.problem:
+            failed.append(files.describe_problem(outcome.file._replace(problem=outcome.problem)))
+
+    try:
+        with tqdm(
+            desc="Analysing",
+            total=len(pending),
+            unit=" tracks",
+            smoothing=0.02,
+            leave=False,
+            disable=None,
+        ) as progress:
+            jobs.analyse(db, pending, note)
+    except KeyboardInterrupt:
+        tell("Stopped. What was done is saved: `beet soundalike analyze` goes on from here.")
+        raise
+    recognised = len(pending) - analysed - len(failed)
+    also = f", and recognised {recognised:,} from before" if recognised else ""
+    tell(f"Analysed {counted(analysed, 'track')}{also}.")
+    if failed:
+        tell_list(f"Skipped {counted(len(failed), 'file')}:", sorted(failed))

@@ -1,0 +1,114 @@
+"""The commands' names and options, and the one place where errors become messages."""
+
+from __future__ import annotations
+
+import optparse
+import sys
+from functools import partial
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from beets.exceptions import UserError
+from beets.ui import Subcommand
+
+from ..errors import SoundalikeError
+from . import open_database
+
+if TYPE_CHECKING:
+    from beets.library import Library
+
+ACTIONS = {
+    "analyze": "analyse what is new or changed, then update the model",
+    "status": "show what is analysed, and what failed and why",
+}
+
+
+def commands() -> list[Subcommand]:
+    similar = _suggesting(
+        Subcommand("similar", help="list what sounds like a track, album or artist")
+    )
+    similar.parser.usage = "%prog [options] QUERY"
+
+    completeset = Subcommand(
+        "completeset", help="list what belongs with a set of tracks", aliases=["extend"]
+    )
+    completeset.parser.usage = "%prog [options] QUERY | --playlist FILE"
+    completeset.parser.add_option("--playlist", metavar="FILE", help="an M3U file of seeds")
+
+    soundalike = Subcommand("soundalike", help="analyse the library for recommendations")
+    soundalike.parser.usage = "%prog COMMAND [options]\n\nCommands:" + "".join(
+        f"\n  {name:10}{text}" for name, text in ACTIONS.items()
+    )
+    soundalike.parser.disable_interspersed_args()
+    soundalike.func = _run_action
+    return [soundalike, similar, _suggesting(completeset)]
+
+
+def _suggesting(command: Subcommand) -> Subcommand:
+    command.func = partial(_run, command.name)
+    parser = command.parser
+    add = parser.add_option
+    add(
+        "-n",
+        "-l",
+        "--limit",
+        type="int",
+        default=10,
+        metavar="N",
+        help="how many results (default: 10)",
+    )
+    query = partial(add, action="append", default=[], metavar="QUERY")
+    query("--from", dest="sources", help="take candidates only from this query")
+    query("--unlike", help="steer away from these tracks")
+    add(
+        "--variety",
+        type="float",
+        metavar="0..1",
+        help="how far results spread out; 0 is the plain ranking, with no filters",
+    )
+    add("--per-artist", type="int", metavar="N", help="at most N tracks an artist; 0 is no limit")
+    flag = partial(add, action="store_true", default=False)
+    flag("--same-album", help="allow tracks from the seeds' albums")
+    flag("--versions", help="allow copies and other versions of a song")
+    flag("--shuffle", help="make a fresh draw among the good results")
+    add("--seed", type="int", metavar="N", help="shuffle, the same way for the same N")
+    parser.add_format_option(target="item")
+    parser.add_path_option()
+    flag("--json", help="print a JSON array")
+    add("-o", "--output", metavar="FILE", help="write an M3U playlist")
+    flag("--force", help="let -o replace a file")
+
+    advanced = parser.add_option_group("advanced")
+    advanced.add_option(
+        "--method", default="blend", metavar="NAME", help="blend (default), sound or content"
+    )
+    advanced.add_option(
+        "--combine",
+        metavar="HOW",
+        help="how distances to several seeds become one: min, median, mean or soft",
+    )
+    return command
+
+
+def _run_action(lib: Library, _: optparse.Values, args: list[str]) -> None:
+    name = args[0].replace("analyse", "analyze") if args else None
+    if name not in ACTIONS:
+        raise UserError(f"give a command after `beet soundalike`: {' or '.join(ACTIONS)}")
+    parser = optparse.OptionParser(prog=f"beet soundalike {name}", description=ACTIONS[name])
+    if name == "analyze":
+        parser.usage = "%prog [options] [QUERY]"
+        parser.add_option("-j", "--jobs", type="int", metavar="N", help="use N cores, not all")
+        parser.add_option("--retry", action="store_true", help="try failed files again")
+    _run(name, lib, *parser.parse_args(args[1:]))
+
+
+def _run(name: str, lib: Library, options: optparse.Values, args: list[str]) -> None:
+    from ..library.database import explained_errors
+
+    try:
+        with explained_errors():
+            import_module(f".{name}", __package__).run(open_database(lib), options, args)
+    except SoundalikeError as error:
+        raise UserError(str(error)) from error
+    except KeyboardInterrupt:
+        sys.exit(130)  # beets would report success.

@@ -1,0 +1,38 @@
+"""`beet soundalike status`."""
+
+import optparse
+from collections import defaultdict
+
+from beets import ui
+
+from ..errors import RUN_ANALYZE, SoundalikeError
+from ..library import files
+from ..library.database import Database
+from ..library.files import State
+from . import counted
+
+
+def run(db: Database, options: optparse.Values, args: list[str]) -> None:
+    if args:
+        raise SoundalikeError("status takes no arguments")
+    found = files.survey(db)
+    by_state = defaultdict(list)
+    for file in found:
+        # One that could not be read is tried again, but its reason is still news.
+        by_state[
+            State.FAILED if file.state is State.CHANGED and file.problem else file.state
+        ].append(file)
+
+    analysed = sum(file.analysis_id is not None for file in found)
+    ui.print_(f"Analysed: {analysed:,} of {counted(len(found), 'track')}")
+    for state, heading in (
+        (State.NEW, "Not analysed yet"),
+        (State.CHANGED, "Retagged, moved or replaced since"),
+    ):
+        if by_state[state]:
+            ui.print_(f"{heading}: {len(by_state[state]):,} ({RUN_ANALYZE})")
+    for state, heading in (State.FAILED, "Failed"), (State.MISSING, "Missing"):
+        if by_state[state]:
+            ui.print_(f"{heading}: {len(by_state[state]):,}")
+            for file in by_state[state]:
+                ui.print_(f"  {files.describe_problem(file)}")

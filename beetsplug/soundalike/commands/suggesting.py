@@ -1,0 +1,123 @@
+"""What `similar` and `completeset` share: options in, results out."""
+
+import json
+import optparse
+import os
+import random
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+from beets import ui
+from beets.library import Item
+
+from ..errors import RUN_ANALYZE, SoundalikeError
+from ..library import files, items
+from ..library.database import Database
+from ..library.suggestions import Answer, Request, suggest
+from ..playlists import Entry
+from ..recommend.choice import Choice
+from ..recommend.methods import COMBINERS, METHODS
+from ..recommend.rules import Rules
+from . import MOST_LISTED, counted, tell, tell_list
+
+
+def suggest_and_show(
+    db: Database,
+    options: optparse.Values,
+    seeds: list[int],
+    *,
+    same_album: bool,
+    opening: Sequence[Item | Entry] = (),
+) -> None:
+    """`opening` goes before the suggestions in a written playlist."""
+    request = Request(
+        seeds,
+        _rules(db, options, same_album=same_album),
+        unliked=sorted(_union(db, options.unlike)),
+        candidates=_union(db, options.sources) if options.sources else None,
+        method=_one_of("--method", options.method, METHODS),
+        combine=options.combine and _one_of("--combine", options.combine, COMBINERS),
+    )
+    answer = suggest(db, request)
+    _tell_basis(db, answer)
+    if not answer.choices:
+        raise SoundalikeError(_why_nothing(request))
+    found = items.fetch(db, [choice.track.id for choice in answer.choices])
+    if options.output:
+        from ..library import playlists
+
+        path = Path(options.output).expanduser()
+        playlists.save(db, path, [*opening, *found], replace=options.force)
+        tell(f"Wrote {counted(len(opening) + len(found), 'track')} to {path}.")
+    if options.json:
+        choices = {choice.track.id: choice for choice in answer.choices}
+        ui.print_(json.dumps([_as_json(item, choices[item["id"]]) for item in found], indent=2))
+    else:
+        for item in found:
+            ui.print_(format(item))
+
+
+def _rules(db: Database, options: optparse.Values, *, same_album: bool) -> Rules:
+    variety = db.settings.variety if options.variety is None else options.variety
+    if not 0 <= variety <= 1:
+        raise SoundalikeError("--variety must be from 0 to 1")
+    for name, value, least in (
+        ("-n", options.limit, 1),
+        ("--per-artist", options.per_artist, 0),
+        ("--seed", options.seed, 0),
+    ):
+        if value is not None and value < least:
+            raise SoundalikeError(f"{name} must be {least} or more")
+    seed = options.seed
+    if options.shuffle and seed is None:
+        seed = random.randrange(2**32)
+    return Rules(options.limit, variety, options.per_artist, same_album, options.versions, seed)
+
+
+def _union(db: Database, queries: list[str]) -> set[int]:
+    return {i for text in queries for i in items.required_ids(db, items.split_query(text))}
+
+
+def _one_of(option: str, value: str, known: Collection[str]) -> str:
+    if value not in known:
+        raise SoundalikeError(f"{option} must be one of {', '.join(known)}")
+    return value
+
+
+def _tell_basis(db: Database, answer: Answer) -> None:
+    names = [
+        format(item, "$artist - $title") for item in items.fetch(db, answer.seeds[:MOST_LISTED])
+    ]
+    if len(answer.seeds) == 1:
+        tell(f"Seed: {names[0]}")
+    else:
+        tell_list(f"{len(answer.seeds):,} seeds:", names, len(answer.seeds))
+    if answer.unusable:
+        problems = [files.describe_problem(file) for file in answer.unusable]
+        tell_list(f"Left out {counted(len(problems), 'track')}:", problems)
+    tracks, analysed, waiting = answer.coverage
+    if waiting:
+        tell(f"Only {analysed:,} of {tracks:,} tracks are analysed: {RUN_ANALYZE} for the rest.")
+
+
+def _why_nothing(request: Request) -> str:
+    if request.rules.variety:
+        return (
+            "nothing is left to suggest after the filters for albums, versions and short "
+            "tracks: try --variety 0"
+        )
+    cure = "analyse more music" if request.candidates is None else "widen --from"
+    return f"there is no other analysed track to suggest: {cure}"
+
+
+def _as_json(item: Item, choice: Choice) -> dict[str, object]:
+    return {
+        "id": item.id,
+        "score": round(choice.score, 6),
+        "similarity": round(choice.similarity, 6),
+        "artist": item.artist,
+        "title": item.title,
+        "album": item.album,
+        "length": round(item.length, 3),
+        "path": os.fsdecode(item.path),
+    }

@@ -1,0 +1,85 @@
+"""Store analyses by audio key, and link items to them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats
+from ..audio import Analysis
+from .database import IN_LIST, Database, id_list
+from .files import File
+
+# Shao's variances overflow float16. With the rest in it, a row fits one 4 KB page.
+FEATURES_TYPE, COMPACT_TYPE = "<f4", "<f2"
+
+
+class Outcome(NamedTuple):
+    """What a worker found in a file: a key, with an analysis if new, or a problem."""
+
+    file: File
+    key: bytes | None = None
+    analysis: Analysis | None = None
+    problem: str | None = None
+    retry: bool = False
+    """The problem may pass without the file changing."""
+
+
+def known_keys(db: Database) -> frozenset[bytes]:
+    return frozenset(
+        db.column("SELECT audio_key FROM soundalike_analyses WHERE version = ?", db.version)
+    )
+
+
+def save(db: Database, outcomes: Sequence[Outcome]) -> None:
+    if not outcomes:
+        return
+    with db.writing() as tx:
+        for file, key, analysis, problem, retry in outcomes:
+            if analysis:
+                tx.mutate(
+                    """REPLACE INTO soundalike_analyses VALUES (
+                           (SELECT id FROM soundalike_analyses WHERE audio_key = ?),
+                           ?, ?, ?, ?, ?, ?, ?)""",
+                    [key, key, db.version, *_encode(analysis)],
+                )
+            size, mtime_ns = file.stamp if file.stamp and not retry else (None, None)
+            tx.mutate(
+                """REPLACE INTO soundalike_files VALUES (?, ?, ?, ?, ?,
+                       (SELECT id FROM soundalike_analyses WHERE audio_key = ?), ?)""",
+                [file.item_id, file.stored_path, size, mtime_ns, db.version, key, problem],
+            )
+        tx.mutate("UPDATE soundalike_state SET value = value + 1 WHERE name = 'files_revision'")
+
+
+def ids_in_use(db: Database) -> list[int]:
+    """The analyses that some item has, in an order that depends on the audio alone."""
+    return db.column(
+        """SELECT id FROM soundalike_analyses WHERE id IN (
+               SELECT analysis_id FROM soundalike_files JOIN items ON items.id = item_id
+               WHERE version = ?)
+           ORDER BY audio_key""",
+        db.version,
+    )
+
+
+def load(db: Database, ids: Sequence[int]) -> tuple[Floats, Floats]:
+    """Return the features and the halves of these analyses, in their order."""
+    rows = db.rows(
+        f"SELECT id, features, halves FROM soundalike_analyses WHERE id {IN_LIST}",
+        id_list(ids),
+    )
+    by_id = {row["id"]: row for row in rows}
+    features = np.frombuffer(b"".join(by_id[i]["features"] for i in ids), FEATURES_TYPE)
+    halves = np.frombuffer(b"".join(by_id[i]["halves"] for i in ids), COMPACT_TYPE)
+    return features.reshape(len(ids), -1), halves.reshape(len(ids), 2, -1)
+
+
+def _encode(analysis: Analysis) -> tuple[float, bytes, bytes, bytes, bytes]:
+    return (
+        analysis.seconds,
+        analysis.fingerprint,
+        analysis.features.astype(FEATURES_TYPE).tobytes(),
+        analysis.halves.astype(COMPACT_TYPE).tobytes(),
+        analysis.signature.astype(COMPACT_TYPE).tobytes(),
+    )

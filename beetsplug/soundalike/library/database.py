@@ -1,0 +1,89 @@
+"""Reads and all-or-nothing writes on the beets library."""
+
+import json
+import sqlite3
+from collections.abc import Generator, Iterable
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from beets.dbcore.db import Transaction
+from beets.library import Library
+
+from ..audio import ANALYSIS_VERSION
+from ..errors import LibraryBusyError, SoundalikeError
+from ..settings import Settings
+from .schema import MIGRATIONS
+
+# Takes any number of ids as one parameter, made by `id_list`.
+IN_LIST = "IN (SELECT value FROM json_each(?))"
+
+
+def id_list(ids: Iterable[int]) -> str:
+    return json.dumps([int(i) for i in ids])
+
+
+class Database:
+    def __init__(self, lib: Library, settings: Settings) -> None:
+        self.lib = lib
+        self.settings = settings
+        self.version = f"{ANALYSIS_VERSION}/{settings.excerpts}"
+        """Only analyses of this version are used."""
+        if self._schema_version() < len(MIGRATIONS):
+            self._migrate()
+
+    def rows(self, statement: str, *values: Any) -> list[sqlite3.Row]:
+        with explained_errors(), self.lib.transaction() as tx:
+            return tx.query(statement, values)
+
+    def column(self, statement: str, *values: Any) -> list[Any]:
+        return [row[0] for row in self.rows(statement, *values)]
+
+    def state(self, name: str) -> int:
+        return int(self.column("SELECT value FROM soundalike_state WHERE name = ?", name)[0])
+
+    @contextmanager
+    def writing(self) -> Generator[Transaction]:
+        # beets commits even after an exception, and keeps its lock for ever if that
+        # commit fails. Ending the transaction here leaves it nothing to commit.
+        with explained_errors(), self.lib.transaction() as tx:
+            try:
+                tx.mutate("BEGIN IMMEDIATE")
+                yield tx
+                tx.mutate("COMMIT")
+            except BaseException:
+                with suppress(sqlite3.OperationalError):  # It may have ended already.
+                    tx.mutate("ROLLBACK")
+                raise
+
+    def _schema_version(self) -> int:
+        if not self.rows("SELECT 1 FROM sqlite_master WHERE name = 'soundalike_state'"):
+            return 0
+        version = self.state("schema_version")
+        if version > len(MIGRATIONS):
+            raise SoundalikeError(
+                "a newer release of beets-soundalike has used this library: upgrade the plugin"
+            )
+        return version
+
+    def _migrate(self) -> None:
+        with self.writing() as tx:
+            # Asked again under the lock, as another process may have come first.
+            for migration in MIGRATIONS[self._schema_version() :]:
+                for statement in migration:
+                    tx.mutate(statement)
+            tx.mutate(
+                "UPDATE soundalike_state SET value = ? WHERE name = 'schema_version'",
+                [len(MIGRATIONS)],
+            )
+
+
+@contextmanager
+def explained_errors() -> Generator[None]:
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        if "locked" in str(error):
+            raise LibraryBusyError(
+                "another program has locked the library: try again when it is done"
+            ) from error
+        raise SoundalikeError(f"cannot use the library: {error}") from error

@@ -1,0 +1,89 @@
+"""Which items have been analysed, and whether their files have changed since."""
+
+import os
+from collections.abc import Iterable
+from enum import Enum, auto
+from typing import NamedTuple
+
+from beets.util import displayable_path, syspath
+
+from .database import IN_LIST, Database, id_list
+
+
+class State(Enum):
+    NEW = auto()
+    CHANGED = auto()
+    """Retagged, moved or replaced: only its audio key can tell which."""
+    ANALYSED = auto()
+    FAILED = auto()
+    MISSING = auto()
+
+
+class File(NamedTuple):
+    item_id: int
+    stored_path: bytes
+    """As in beets' table, which is mostly relative to the music folder."""
+    path: bytes
+    state: State
+    stamp: tuple[int, int] | None
+    """Its size and mtime now."""
+    analysis_id: int | None
+    """Set only where the analysis is known to be this item's."""
+    problem: str | None
+
+
+class Coverage(NamedTuple):
+    tracks: int
+    analysed: int
+    waiting: int
+
+
+def survey(db: Database, item_ids: Iterable[int] | None = None) -> list[File]:
+    """Compare the given items' files, or all, with what was recorded of them."""
+    where, values = ("1", []) if item_ids is None else (f"id {IN_LIST}", [id_list(item_ids)])
+    rows = db.rows(
+        f"""SELECT id, CAST(coalesce(items.path, '') AS BLOB),
+                f.path, size, mtime_ns, analysis_id, problem
+            FROM items LEFT JOIN soundalike_files f ON item_id = id AND version = ?
+            WHERE {where} ORDER BY id""",
+        db.version,
+        *values,
+    )
+    files = []
+    for item_id, stored_path, seen_path, size, mtime_ns, analysis_id, problem in rows:
+        path = os.path.join(db.lib.directory, stored_path)
+        same_path = stored_path == seen_path
+        try:
+            status = os.stat(syspath(path))
+        except OSError as error:
+            kept = analysis_id if same_path else None
+            files.append(
+                File(item_id, stored_path, path, State.MISSING, None, kept, error.strerror)
+            )
+            continue
+        stamp = status.st_size, status.st_mtime_ns
+        if same_path and stamp == (size, mtime_ns):
+            state = State.FAILED if problem else State.ANALYSED
+        else:
+            state, analysis_id = State.CHANGED if seen_path else State.NEW, None
+        files.append(File(item_id, stored_path, path, state, stamp, analysis_id, problem))
+    return files
+
+
+def coverage(db: Database) -> Coverage:
+    """Count from the tables alone, without looking at any file."""
+    (row,) = db.rows(
+        """SELECT count(*), count(analysis_id), count(*) - count(item_id)
+           FROM items LEFT JOIN soundalike_files ON item_id = id AND version = ?""",
+        db.version,
+    )
+    return Coverage(*row)
+
+
+def any_analysed(db: Database) -> bool:
+    linked = "SELECT 1 FROM soundalike_files WHERE analysis_id AND version = ? LIMIT 1"
+    return bool(db.rows(linked, db.version))
+
+
+def describe_problem(file: File) -> str:
+    return f"{displayable_path(file.path)}: {file.problem or 'not analysed yet'}"

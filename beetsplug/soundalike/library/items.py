@@ -1,0 +1,64 @@
+"""Find beets items, building Item objects only for display."""
+
+import os
+import shlex
+from collections.abc import Sequence
+
+from beets.dbcore.query import InQuery, InvalidQueryArgumentValueError, InvalidQueryError
+from beets.library import Item, parse_query_parts
+
+from ..errors import SoundalikeError
+from .database import Database
+
+ITEMS_A_QUERY = 500
+
+
+def split_query(text: str) -> list[str]:
+    try:
+        return shlex.split(text)
+    except ValueError:  # A lone apostrophe, as in "title:Don't".
+        return text.split()
+
+
+def required_ids(db: Database, parts: Sequence[str]) -> list[int]:
+    """Return the ids that a beets query matches, of which there must be some."""
+    if ids := _matching_ids(db, parts):
+        return ids
+    query = shlex.join(parts)
+    raise SoundalikeError(f"no track matches {query}: try a wider query with `beet ls`")
+
+
+def _matching_ids(db: Database, parts: Sequence[str]) -> list[int]:
+    try:
+        query, _ = parse_query_parts(parts, Item)
+    except InvalidQueryArgumentValueError as error:
+        raise InvalidQueryError(parts, error) from error
+    where, values = query.clause()
+    if not where:
+        return sorted(item.id for item in db.lib.items(query) if item.id is not None)
+    join = Item.relation_join if query.field_names & Item.other_db_fields else ""
+    return db.column(f"SELECT items.id FROM items {join} WHERE {where} ORDER BY 1", *values)
+
+
+def fetch(db: Database, ids: Sequence[int]) -> list[Item]:
+    """Return the items in the order of `ids`."""
+    found = {
+        item.id: item
+        for start in range(0, len(ids), ITEMS_A_QUERY)
+        for item in db.lib.items(InQuery("id", ids[start : start + ITEMS_A_QUERY]))
+    }
+    return [found[i] for i in ids if i in found]
+
+
+def locations(db: Database) -> list[tuple[int, str, str, float]]:
+    """Return each item's id, path, "artist - title" and length."""
+    rows = db.rows(
+        """SELECT id, CAST(path AS BLOB), coalesce(artist || ' - ' || title, ''),
+               coalesce(length, 0)
+           FROM items WHERE path IS NOT NULL"""
+    )
+    folder = db.lib.directory
+    return [
+        (item_id, os.fsdecode(os.path.join(folder, path)), label, seconds)
+        for item_id, path, label, seconds in rows
+    ]

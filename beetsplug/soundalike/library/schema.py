@@ -1,0 +1,46 @@
+"""Our tables. The stored schema version is the number of migrations applied."""
+
+CREATE_TABLES = (
+    "CREATE TABLE soundalike_state (name TEXT PRIMARY KEY, value INTEGER NOT NULL)",
+    "INSERT INTO soundalike_state VALUES ('schema_version', 0), ('files_revision', 0)",
+    # Keyed by content, since beets reuses item ids and changes them on re-import.
+    """CREATE TABLE soundalike_analyses (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        audio_key BLOB NOT NULL UNIQUE,
+        version TEXT NOT NULL,
+        seconds REAL NOT NULL,
+        fingerprint BLOB NOT NULL,
+        features BLOB NOT NULL,
+        halves BLOB NOT NULL,
+        signature BLOB NOT NULL
+    )""",
+    # What was found in an item's file. It holds while path, size and mtime do.
+    """CREATE TABLE soundalike_files (
+        item_id INTEGER PRIMARY KEY,
+        path BLOB NOT NULL,
+        size INTEGER,
+        mtime_ns INTEGER,
+        version TEXT NOT NULL,
+        analysis_id INTEGER,
+        problem TEXT
+    )""",
+    "CREATE INDEX soundalike_files_by_analysis ON soundalike_files (analysis_id)",
+    # A model is in use once it has parts. The newest such model is the current one.
+    """CREATE TABLE soundalike_models (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        version TEXT NOT NULL,
+        fitted_tracks INTEGER NOT NULL,
+        parts INTEGER NOT NULL DEFAULT 0,
+        files_revision INTEGER
+    )""",
+    # Part 0 holds what was fitted, and each later part some tracks. Data is .npy.
+    """CREATE TABLE soundalike_arrays (
+        model_id INTEGER NOT NULL,
+        name TEXT NOT NULL,
+        part INTEGER NOT NULL,
+        data BLOB NOT NULL,
+        PRIMARY KEY (model_id, name, part)
+    )""",
+)
+
+MIGRATIONS = (CREATE_TABLES,)

@@ -1,0 +1,116 @@
+"""Answer a request for suggestions from the library as it is now."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..arrays import Ints
+from ..errors import RUN_ANALYZE, NotAnalysedError, SoundalikeError
+from ..recommend.choice import Choice, choose
+from ..recommend.methods import METHODS
+from ..recommend.rules import Rules
+from ..recommend.tracks import Track
+from . import files, models
+from .database import Database
+from .files import File, State
+from .tracks import Tracks
+
+MOST_ANALYSED_ON_THE_SPOT = 50
+MOST_ROUNDS = 6
+
+
+class Request(NamedTuple):
+    seeds: Sequence[int]
+    rules: Rules
+    unliked: Sequence[int] = ()
+    candidates: set[int] | None = None
+    method: str = "blend"
+    combine: str | None = None
+
+
+class Answer(NamedTuple):
+    choices: list[Choice]
+    seeds: list[int]
+    unusable: list[File]
+    """Seeds and unliked tracks that have no analysis."""
+    coverage: files.Coverage
+
+
+def suggest(db: Database, request: Request) -> Answer:
+    if not files.any_analysed(db):
+        raise NotAnalysedError
+    unliked = set(request.unliked)
+    seeds = [i for i in dict.fromkeys(request.seeds) if i not in unliked]
+    if not seeds:
+        raise SoundalikeError("--unlike matches every seed: narrow it")
+    unusable = [f for f in _verified(db, [*seeds, *unliked]) if not f.analysis_id]
+    barred = {file.item_id for file in unusable}
+    seeds = [i for i in seeds if i not in barred]
+    if not seeds:
+        raise SoundalikeError(_why_unusable(unusable))
+    request = request._replace(seeds=seeds, unliked=sorted(unliked - barred))
+
+    # A suggestion's file may hold other audio by now. Checking only those that are
+    # chosen keeps the query quick.
+    for _ in range(MOST_ROUNDS):
+        choices, analysis_ids = _choose(db, request, barred)
+        chosen = _verified(db, list(analysis_ids))
+        wrong = [file for file in chosen if file.analysis_id != analysis_ids[file.item_id]]
+        if not wrong:
+            return Answer(choices, seeds, unusable, files.coverage(db))
+        barred |= {file.item_id for file in wrong if not file.analysis_id}
+    raise SoundalikeError(f"many files have changed or are missing: {RUN_ANALYZE}")
+
+
+def _verified(db: Database, item_ids: Sequence[int]) -> list[File]:
+    """Survey these items, after checking changed files and analysing a few new ones."""
+    found = files.survey(db, item_ids)
+    new = [file for file in found if file.state is State.NEW]
+    stale = [file for file in found if file.state is State.CHANGED]
+    stale += new if len(new) <= MOST_ANALYSED_ON_THE_SPOT else []
+    if not stale:
+        return found
+    from . import jobs  # Loads the decoder, which most queries do not need.
+
+    jobs.analyse(db, stale)
+    return files.survey(db, item_ids)
+
+
+def _choose(
+    db: Database, request: Request, barred: set[int]
+) -> tuple[list[Choice], dict[int, int]]:
+    """Return the choices, and for each one's item the analysis that ranked it."""
+    model = models.for_query(db)
+    tracks = Tracks(db, model)
+    seeds, unliked = tracks.with_ids(request.seeds), tracks.with_ids(request.unliked)
+    if not seeds:
+        raise SoundalikeError("the library changed during the query: try again")
+    similarity = METHODS[request.method].scores(
+        model, sorted({t.row for t in seeds}), [t.row for t in unliked], request.combine
+    )
+
+    allowed = request.candidates
+    allowed_rows = None if allowed is None else tracks.rows_of(allowed)
+
+    def candidates_at(rows: Ints) -> list[Track]:
+        return [
+            track
+            for track in tracks.at_rows(rows)
+            if track.id not in barred and (allowed is None or track.id in allowed)
+        ]
+
+    choices = choose(
+        similarity,
+        model["sound"],
+        candidates_at,
+        rows=allowed_rows,
+        seeds=seeds,
+        unliked=unliked,
+        rules=request.rules,
+    )
+    return choices, {c.track.id: int(model["analysis_id"][c.track.row]) for c in choices}
+
+
+def _why_unusable(unusable: Sequence[File]) -> str:
+    if any(file.state is State.NEW for file in unusable):
+        return f"the seeds are not analysed yet: {RUN_ANALYZE}"
+    return f"cannot analyse {files.describe_problem(unusable[0])}"

@@ -1,0 +1,66 @@
+"""Join the rows of a model to the items that have them, with today's tags."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from beets.library import Item
+
+from ..arrays import Ints
+from ..errors import SoundalikeError
+from ..recommend.tracks import Track
+from .database import IN_LIST, Database, id_list
+from .models import StoredModel
+
+TAGS = ("artist", "title", "album", "albumartist", "mb_trackid", "mb_workid")
+MULTI_VALUE_SEPARATOR = "\\\N{SYMBOL FOR NULL}"
+
+
+class Tracks:
+    def __init__(self, db: Database, model: StoredModel) -> None:
+        self._db, self._model = db, model
+        self._counted_name, self._field_values = _field_sql(db, db.settings.variety_field)
+
+    def with_ids(self, item_ids: Iterable[int]) -> list[Track]:
+        return self._select("item_id", item_ids)
+
+    def rows_of(self, item_ids: Iterable[int]) -> Ints:
+        linked = f"SELECT analysis_id FROM soundalike_files WHERE analysis_id AND item_id {IN_LIST}"
+        rows = self._model.rows_of(sorted(set(self._db.column(linked, id_list(item_ids)))))
+        return np.sort(rows[rows >= 0])
+
+    def at_rows(self, rows: Ints) -> list[Track]:
+        place = {row: i for i, row in enumerate(rows.tolist())}
+        tracks = self._select("analysis_id", self._model["analysis_id"][rows])
+        return sorted(tracks, key=lambda track: place[track.row])
+
+    def _select(self, column: str, ids: Iterable[int]) -> list[Track]:
+        texts = [f"CAST(coalesce({sql}, '') AS TEXT)" for sql in (*TAGS, self._counted_name)]
+        found = self._db.rows(
+            f"""SELECT analysis_id, item_id, seconds, fingerprint, {", ".join(texts)}
+                FROM soundalike_files f
+                JOIN items ON items.id = item_id
+                JOIN soundalike_analyses a ON a.id = analysis_id
+                WHERE f.version = ? AND {column} {IN_LIST} ORDER BY item_id""",
+            *(*self._field_values, self._db.version, id_list(ids)),
+        )
+        rows = self._model.rows_of([values[0] for values in found]).tolist()
+        return [
+            Track._make((item_id, row, *tags, names.split(MULTI_VALUE_SEPARATOR)[0]))
+            for row, (_, item_id, *tags, names) in zip(rows, found, strict=True)
+            if row >= 0
+        ]
+
+
+def _field_sql(db: Database, field: str) -> tuple[str, list[str]]:
+    """Return an expression for a fixed or flexible field, and its parameters."""
+    for name in (field, f"{field}s"):  # beets keeps `composer` as a list, `composers`.
+        if name in Item._fields:
+            return f"items.{name}", []
+    lookup = "SELECT value FROM {}_attributes WHERE key = ?"
+    on_item, on_album = lookup.format("item"), lookup.format("album")
+    if not db.rows(f"{on_item} UNION ALL {on_album} LIMIT 1", field, field):
+        raise SoundalikeError(f"soundalike.variety_field: no track has a field named {field!r}")
+    return (
+        f"""({on_item} AND entity_id = items.id), ({on_album} AND entity_id = album_id)""",
+        [field, field],
+    )

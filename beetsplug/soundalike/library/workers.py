@@ -1,0 +1,101 @@
+"""Analyse files in worker processes, so that a crashed or hung decoder costs one file."""
+
+import multiprocessing
+import os
+from collections.abc import Generator, Sequence
+from concurrent import futures
+from contextlib import contextmanager
+from itertools import islice
+from typing import Any
+
+import pebble
+from beets.util import syspath
+
+from ..audio import Analysis
+from ..audio.analyse import analyse_file
+from ..errors import SoundalikeError, UnusableAudioError
+from ..settings import Settings
+from .analyses import Outcome
+from .files import File
+
+NICENESS = 10
+QUEUED_A_WORKER = 8
+WORKER_ENVIRONMENT = {
+    # The workers fill the cores already.
+    "OPENBLAS_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "VECLIB_MAXIMUM_THREADS": "1",
+    # glibc would hand each track's arrays back to the system and fault them in again.
+    "MALLOC_MMAP_THRESHOLD_": str(32 * 2**20),
+    "MALLOC_TRIM_THRESHOLD_": str(96 * 2**20),
+}
+
+_known_keys: set[bytes] = set()  # Filled in each worker.
+
+
+def analyse_all(
+    files: Sequence[File], known: frozenset[bytes], settings: Settings
+) -> Generator[Outcome]:
+    """Yield an outcome for each file as it is done."""
+    jobs = min(settings.jobs or _usable_cores(), len(files))
+    waiting = iter(files)
+    running: dict[futures.Future[Any], File] = {}
+    with _pool(jobs, known) as pool:
+        while True:
+            for file in islice(waiting, jobs * QUEUED_A_WORKER - len(running)):
+                arguments = syspath(file.path), settings.excerpts == "block"
+                running[pool.schedule(_work, arguments, timeout=settings.timeout)] = file
+            if not running:
+                return
+            for future in futures.wait(running, return_when=futures.FIRST_COMPLETED).done:
+                yield _outcome(running.pop(future), future)
+
+
+def _usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+@contextmanager
+def _pool(jobs: int, known: frozenset[bytes]) -> Generator[pebble.ProcessPool]:
+    added = WORKER_ENVIRONMENT.keys() - os.environ.keys()
+    os.environ.update({name: WORKER_ENVIRONMENT[name] for name in added})
+    # Forking is unsafe beside beets' threads, and spawning works alike everywhere.
+    context = multiprocessing.get_context("spawn")
+    pool = pebble.ProcessPool(jobs, initializer=_start, initargs=[known], context=context)
+    try:
+        yield pool
+    finally:
+        pool.stop()  # type: ignore[no-untyped-call]
+        pool.join()
+        for name in added:
+            os.environ.pop(name, None)
+
+
+def _start(known: frozenset[bytes]) -> None:
+    _known_keys.update(known)
+    if hasattr(os, "nice"):
+        os.nice(NICENESS)
+
+
+def _work(path: str, block: bool) -> tuple[bytes, Analysis | None]:
+    return analyse_file(os.fsdecode(path), block=block, known=_known_keys)
+
+
+def _outcome(file: File, future: futures.Future[Any]) -> Outcome:
+    try:
+        return Outcome(file, *future.result())
+    except futures.BrokenExecutor as error:
+        raise SoundalikeError(f"the analysis workers stopped: {error}") from error
+    except futures.TimeoutError:
+        return Outcome(file, problem="reading it took too long")
+    except pebble.ProcessExpired:
+        return Outcome(file, problem="the decoder crashed")
+    except OSError as error:
+        return Outcome(file, problem=error.strerror or str(error), retry=True)
+    except UnusableAudioError as error:
+        return Outcome(file, problem=str(error))
+    except Exception as error:  # No file, however odd, may end the run.
+        return Outcome(file, problem=f"{type(error).__name__}: {error}")

@@ -1,0 +1,98 @@
+"""The sound space, where the cosine of two tracks tells how alike they sound."""
+
+from statistics import NormalDist
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats
+
+DIMENSIONS = 96
+SHRINKAGE = 0.3
+SCATTER_NEIGHBOURS = 3
+HUB_NEIGHBOURS = 10
+SAME_TRACK = 0.999
+NORMAL_SCORES = np.linspace(-2.6, 2.6, 27)
+QUANTILES = np.array([NormalDist().cdf(score) for score in NORMAL_SCORES])
+
+
+class SoundSpace(NamedTuple):
+    knots: Floats
+    """Each descriptor's values at `QUANTILES`, shape (width, quantiles)."""
+    centre: Floats
+    axes: Floats
+    """Shape (width, dimensions)."""
+    landmarks: Floats
+    """The fitted tracks' coordinates, against which hubs are measured."""
+
+    @classmethod
+    def fit(cls, halves: Floats) -> "SoundSpace":
+        """Learn from the descriptors of each track's halves, shape (tracks, 2, width).
+
+        What differs within one song says little about which songs belong
+        together, so those directions are scaled down. A second pass does the same
+        with what differs between nearest neighbours. Neither needs tags.
+        """
+        pooled = halves.reshape(-1, halves.shape[-1]).astype(np.float64)
+        knots = np.quantile(pooled, QUANTILES, axis=0).T
+        scores = _normal_scores(halves, knots)
+        centre = scores.mean(axis=(0, 1))
+        tracks = scores.mean(axis=1) - centre
+
+        noise = _scatter(scores[:, 0] - scores[:, 1])
+        neighbours = _nearest(_unit(tracks @ _axes(tracks, noise)))
+        noise += np.mean([_scatter(tracks - tracks[n]) for n in neighbours.T], axis=0)
+        axes = _axes(tracks, noise)
+        return cls(knots, centre, axes, _unit(tracks @ axes))
+
+    def project(self, halves: Floats) -> Floats:
+        """Return unit vectors, shape (tracks, dimensions)."""
+        tracks = _normal_scores(halves, self.knots).mean(axis=1) - self.centre
+        return _unit(tracks @ self.axes)
+
+    def hubness(self, vectors: Floats) -> Floats:
+        """How close each track is to its nearest landmarks. A hub is close to many."""
+        return _hubness(vectors @ self.landmarks.T)
+
+
+def without_hubs(cosines: Floats, row_hubness: Floats, column_hubness: Floats) -> Floats:
+    return cosines - (row_hubness[:, None] + column_hubness) / 2
+
+
+def _normal_scores(halves: Floats, knots: Floats) -> Floats:
+    by_descriptor = zip(np.ascontiguousarray(halves.T, np.float32), knots, strict=True)
+    return np.array([np.interp(v, k, NORMAL_SCORES) for v, k in by_descriptor]).T
+
+
+def _scatter(differences: Floats) -> Floats:
+    return differences.T @ differences / len(differences)
+
+
+def _axes(tracks: Floats, noise: Floats) -> Floats:
+    """The principal axes of `tracks` after whitening by `noise`."""
+    shrunk = (1 - SHRINKAGE) * noise + np.diag(SHRINKAGE * noise.diagonal() + 1e-3)
+    whitening = np.linalg.inv(np.linalg.cholesky(shrunk)).T
+    _, directions = np.linalg.eigh(_scatter(tracks @ whitening))
+    axes: Floats = whitening @ directions[:, ::-1][:, :DIMENSIONS]
+    return axes
+
+
+def _unit(vectors: Floats) -> Floats:
+    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+    return np.asarray(vectors / lengths.clip(1e-6), np.float32)
+
+
+def _hubness(cosines: Floats) -> Floats:
+    others = np.where(cosines < SAME_TRACK, cosines, 0)
+    count = min(HUB_NEIGHBOURS, others.shape[1])
+    hubness: Floats = np.partition(others, -count)[:, -count:].mean(axis=1)
+    return hubness
+
+
+def _nearest(vectors: Floats) -> np.ndarray:
+    cosines = vectors @ vectors.T
+    hubness = _hubness(cosines)
+    similarity = without_hubs(cosines, hubness, hubness)
+    np.fill_diagonal(similarity, -np.inf)
+    count = min(SCATTER_NEIGHBOURS, len(vectors))
+    return np.argpartition(similarity, -count)[:, -count:]

@@ -1,0 +1,51 @@
+"""Compare artists and titles as a listener would."""
+
+import re
+import unicodedata
+
+PLACEHOLDERS = {"unknown", "unknown artist", "unknown album", "various", "various artists", "va"}
+GUESTS = re.compile(r"[\s(\[]+(feat\.?|ft\.?|featuring)\s.*", re.IGNORECASE | re.DOTALL)
+NOTE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\s[-\u2013\u2014]\s.*")
+VERSION_WORD = re.compile(
+    r"\b(remaster\w*|live|version|edit|(re)?mix(ed)?|mono|stereo|demo|acoustic|unplugged"
+    r"|instrumental|single|bonus|take|outtake|alternate|alt|session|deluxe|edition"
+    r"|extended|radio|explicit|clean|re-?record\w*|rehearsal|from|with|(19|20)\d\d)\b",
+    re.IGNORECASE,
+)
+# Titles made of these words alone are given to many unrelated pieces.
+COMMON_WORD = re.compile(
+    r"\d+|x{0,3}(ix|iv|v?i{0,3})"
+    "|track|audio|audiotrack|title|untitled|unknown|hidden|bonus|intro|introduction|outro"
+    "|interlude|skit|theme|main|part|no|movement|prelude|fugue|overture|finale|aria|recitative"
+    "|chorus|chorale|variation|scherzo|m[ei]nuet(to)?|trio|rondo|allemande|courante|sarabande"
+    "|gigue|gavotte|allegro|allegretto|andante|andantino|adagio|adagietto|largo|larghetto|lento"
+    "|grave|moderato|presto|prestissimo|vivace|assai|molto|poco|un|ma|non|troppo|con|brio|moto|e"
+    "|cantabile|maestoso|sostenuto|espressivo"
+)
+
+
+def plain(text: str) -> str:
+    """Drop case, Latin accents and punctuation, unless nothing else is there."""
+    letters = re.sub("[\u0300-\u036f'\u2019]", "", unicodedata.normalize("NFKD", text))
+    words = "".join(
+        c if unicodedata.category(c)[0] in "LNM" else " "
+        for c in letters.casefold().replace("&", " and ")
+    )
+    return " ".join(words.split()) or text.strip()
+
+
+def name_key(name: str) -> str:
+    """The main artist or the album that `name` stands for, or "" if it names none."""
+    key = plain(GUESTS.sub("", name))
+    return "" if key in PLACEHOLDERS else key.removeprefix("the ")
+
+
+def song_key(title: str) -> str:
+    """What all versions of a song have in their titles, or "" if it tells too little."""
+    bare = NOTE.sub(lambda note: "" if VERSION_WORD.search(note[0]) else note[0], title)
+    key = plain(GUESTS.sub("", bare))
+    words = re.findall(r"\d+|[^\d\s]+", key)
+    numbered = len(words) == 1 and len(key) > 2 and key.isdigit()  # Such as "1979".
+    if not numbered and all(map(COMMON_WORD.fullmatch, words)):
+        return ""
+    return key

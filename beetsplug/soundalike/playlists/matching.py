@@ -1,0 +1,106 @@
+"""Find the tracks that a playlist's entries stand for, opening nothing."""
+
+import os
+import posixpath
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import takewhile
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from ..names import plain, song_key
+from . import Entry
+
+URL = re.compile(r"[a-z][a-z0-9+.-]+://", re.IGNORECASE)
+FILE_URL = re.compile(r"file:(//(localhost)?(?=/))?(/(?=[a-z]:))?", re.IGNORECASE)
+LENGTH_TOLERANCE = 3
+
+
+class Known(NamedTuple):
+    """A track of the library."""
+
+    id: int
+    path: str
+    label: str
+    seconds: float
+
+
+class Matcher:
+    def __init__(self, tracks: Sequence[Known], music_folder: str, prefix: str = "") -> None:
+        self._tracks, self._music_folder, self._prefix = tracks, music_folder, prefix
+        self._by_path = {os.path.normpath(track.path): track for track in tracks}
+
+    def match(self, entry: Entry, folders: Sequence[str]) -> int | None:
+        """Return the id of the one track that fits. Relative paths start in `folders`."""
+        spellings = list(self._spellings(entry.location))
+        if not spellings:
+            return None
+        for spelling in spellings:
+            for folder in (*folders, self._music_folder):
+                if track := self._by_path.get(os.path.normpath(os.path.join(folder, spelling))):
+                    return track.id
+        tracks = next(filter(None, map(self._with_same_ending, spellings)), [])
+        if len(tracks) != 1 and entry.label:
+            labelled = self._by_label.get(plain(entry.label), [])
+            tracks = [track for track in labelled if not tracks or track in tracks]
+            if entry.seconds and (len(tracks) > 1 or not song_key(entry.label.split(" - ")[-1])):
+                tracks = [t for t in tracks if abs(t.seconds - entry.seconds) < LENGTH_TOLERANCE]
+        return tracks[0].id if len(tracks) == 1 else None
+
+    def _spellings(self, location: str) -> Iterator[str]:
+        """Yield the paths that a location may mean, the most literal first."""
+        if len(location) > 2 and location[0] == location[-1] == '"':
+            location = location[1:-1]  # As Windows copies a path.
+        if self._prefix and location.startswith(self._prefix):
+            location = location.removeprefix(self._prefix).lstrip("/\\")
+        if url := FILE_URL.match(location):
+            location = location[url.end() :]
+            yield unquote(location, errors="surrogateescape")
+        elif URL.match(location):
+            return
+        yield location
+        yield os.path.expanduser(location.replace("\\", "/"))
+        yield unquote(location, errors="surrogateescape").replace("\\", "/")
+
+    def _with_same_ending(self, path: str) -> list[Known]:
+        """The tracks that fit best under another root, letter case or extension."""
+        parts, extension = _fold(path)
+        fits = defaultdict(list)
+        for track in self._by_name.get(parts[0], []):
+            own_parts, own_extension = _fold(track.path)
+            shared = sum(takewhile(bool, map(str.__eq__, parts, own_parts)))
+            # Many albums have a "01 Intro" or a "CD1", so such names need more proof.
+            proof = 2 if song_key(parts[0]) else 3
+            if shared >= min(proof, len(parts), len(own_parts) - self._root_depth(track)):
+                fits[shared, extension == own_extension].append(track)
+        return fits[max(fits)] if fits else []
+
+    def _root_depth(self, track: Known) -> int:
+        inside = track.path.startswith(os.path.join(self._music_folder, ""))
+        return len(_fold(self._music_folder)[0]) if inside else len(_fold(track.path)[0]) - 2
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Known]]:
+        index = defaultdict(list)
+        for track in self._tracks:
+            index[_fold(os.path.basename(track.path))[0][0]].append(track)
+        return index
+
+    @cached_property
+    def _by_label(self) -> dict[str, list[Known]]:
+        index = defaultdict(list)
+        for track in self._tracks:
+            artist, _, title = track.label.partition(" - ")
+            if artist and title:
+                index[plain(track.label)].append(track)
+        return index
+
+
+def _fold(path: str) -> tuple[list[str], str]:
+    """Split a path into its names, last first, and its extension, in one case and form."""
+    folded = unicodedata.normalize("NFC", path).casefold().replace("\\", "/")
+    stem, extension = posixpath.splitext(posixpath.normpath(folded))
+    return [name for name in stem.split("/")[::-1] if name not in {"", ".."}] or [""], extension

@@ -1,0 +1,1 @@
+"""The `soundalike` command, for people who do not use beets."""
