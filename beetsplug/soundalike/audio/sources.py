@@ -7,6 +7,7 @@ from typing import BinaryIO, Protocol, cast
 
 import av
 import numpy as np
+from mutagen.asf import ASF
 
 from ..arrays import Floats
 from ..errors import UnusableAudioError
@@ -57,6 +58,9 @@ class FFmpegSource:
         self._file = file
         self._open()
         self.seconds = max(self._container.duration or 0, 0) / av.time_base
+        if self._container.format.name == "asf":
+            # FFmpeg distrusts the header once tags have made the file larger.
+            self.seconds = ASF(file.name).info.length  # type: ignore[no-untyped-call]
         self._origin = self._stream.start_time or 0
         self._tick = float(self._stream.time_base or 1)
 
@@ -128,7 +132,7 @@ class FFmpegSource:
 
 
 class SndfileSource:
-    """Reads files that FFmpeg refuses, such as Vorbis with a broken comment."""
+    """Reads files that FFmpeg refuses, such as Vorbis that repeats its headers."""
 
     def __init__(self, file: BinaryIO) -> None:
         import soundfile

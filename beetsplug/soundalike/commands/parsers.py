@@ -57,7 +57,7 @@ def _suggesting(command: Subcommand) -> Subcommand:
         metavar="N",
         help="how many results (default: 10)",
     )
-    query = partial(add, action="append", default=[], metavar="QUERY")
+    query = partial(add, action="append", metavar="QUERY")
     query("--from", dest="sources", help="take candidates only from this query")
     query("--unlike", help="steer away from these tracks")
     add(

@@ -33,7 +33,7 @@ def suggest_and_show(
     request = Request(
         seeds,
         _rules(db, options, same_album=same_album),
-        unliked=sorted(_union(db, options.unlike)),
+        unliked=sorted(_union(db, options.unlike or [])),
         candidates=_union(db, options.sources) if options.sources else None,
         method=_one_of("--method", options.method, METHODS),
         combine=options.combine and _one_of("--combine", options.combine, COMBINERS),

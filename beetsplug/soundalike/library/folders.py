@@ -3,6 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 from beets.library import Item, Library, ReadError
@@ -14,12 +15,12 @@ AUDIO_EXTENSIONS = {
 }
 
 
-def mirror(lib: Library, folder: Path) -> list[str]:
-    """Add, update and drop items to match `folder`. Return the files beets cannot read."""
+def mirror(lib: Library, *folders: Path) -> list[str]:
+    """Add, update and drop items to match `folders`. Return the files beets cannot read."""
     listed = {item.filepath: item for item in lib.items()}
     unreadable = []
     albums = defaultdict(list)
-    for path in _audio_files(folder):
+    for path in chain.from_iterable(map(_audio_files, folders)):
         try:
             if path in listed and listed[path].mtime == listed[path].current_mtime():
                 del listed[path]

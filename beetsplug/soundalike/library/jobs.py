@@ -23,9 +23,10 @@ def analyse(
     outcomes = workers.analyse_all(files, analyses.known_keys(db), db.settings)
     try:
         with closing(outcomes):
-            for outcome in outcomes:
-                unsaved.append(outcome)
-                on_outcome(outcome)
+            for done in outcomes:
+                unsaved += done
+                for outcome in done:
+                    on_outcome(outcome)
                 if time.monotonic() - saved_at > SAVE_EVERY_SECONDS:
                     # A long run outlasts another program's lock by saving later.
                     bearable = [LibraryBusyError] if len(unsaved) < MOST_UNSAVED else []

@@ -36,8 +36,8 @@ _known_keys: set[bytes] = set()  # Filled in each worker.
 
 def analyse_all(
     files: Sequence[File], known: frozenset[bytes], settings: Settings
-) -> Generator[Outcome]:
-    """Yield an outcome for each file as it is done."""
+) -> Generator[list[Outcome]]:
+    """Yield the outcomes as they come, and something at least every second."""
     jobs = min(settings.jobs or _usable_cores(), len(files))
     waiting = iter(files)
     running: dict[futures.Future[Any], File] = {}
@@ -48,8 +48,8 @@ def analyse_all(
                 running[pool.schedule(_work, arguments, timeout=settings.timeout)] = file
             if not running:
                 return
-            for future in futures.wait(running, return_when=futures.FIRST_COMPLETED).done:
-                yield _outcome(running.pop(future), future)
+            done, _ = futures.wait(running, 1, futures.FIRST_COMPLETED)
+            yield [_outcome(running.pop(future), future) for future in done]
 
 
 def _usable_cores() -> int:

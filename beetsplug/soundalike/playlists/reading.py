@@ -10,6 +10,7 @@ from ..errors import SoundalikeError
 from . import Entry
 
 LARGEST_MB = 50
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 EXTINF = re.compile(r'#EXTINF:\s*(\d+(?:\.\d+)?)?(?:[^,"]|"[^"]*")*,(.*)', re.IGNORECASE)
 
 
@@ -27,10 +28,12 @@ def _read_text(path: Path) -> str:
         raise SoundalikeError(f"cannot read {path}: {error.strerror}") from error
     if len(data) > LARGEST_MB * 10**6:
         raise SoundalikeError(f"{path} is over the limit of {LARGEST_MB} MB for a playlist")
-    text = charset_normalizer.from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10, preemptive_behaviour=False
-    ).best()
-    if text is None or "\0" in str(text):
+    readings = charset_normalizer.from_bytes(
+        data, cp_isolation=ENCODINGS, threshold=float("inf"), preemptive_behaviour=False
+    )
+    # Paths are no prose, so the reading that looks tidiest is often the wrong one.
+    text = min(readings, key=lambda r: r.encoding == "cp1252", default="\0")
+    if "\0" in str(text):
         raise SoundalikeError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252")
     return str(text)
 

@@ -1,0 +1,49 @@
+"""A throwaway beets library over some folders, driven through the real commands."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Generator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import beets
+from beets.library import Library
+
+from beetsplug.soundalike.commands import open_database
+from beetsplug.soundalike.library import folders
+from beetsplug.soundalike.library.database import Database
+from beetsplug.soundalike.settings import DEFAULTS
+
+
+@contextmanager
+def library_of(music: Sequence[Path]) -> Generator[Database]:
+    """Yield a library that lists the music, with nothing analysed."""
+    music = [folder.resolve() for folder in music]
+    directory = os.path.commonpath(music)
+    with tempfile.TemporaryDirectory() as home:
+        config = {
+            "plugins": ["soundalike"],
+            "directory": directory,
+            "create_backup_before_migrations": False,
+        }
+        Path(home, "config.yaml").write_text(json.dumps(config))
+        os.environ["BEETSDIR"] = home
+        beets.config["soundalike"].add(DEFAULTS)
+        lib = Library(Path(home, "library.db"), directory)
+        folders.mirror(lib, *music)
+        yield open_database(lib)
+
+
+def beet(*arguments: str) -> None:
+    command = [sys.executable, "-m", "beets", *arguments]
+    if (done := subprocess.run(command, capture_output=True, text=True)).returncode:
+        sys.exit(done.stderr)
+
+
+def print_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    for row in (header, ["---"] * len(header), *rows):
+        print("|", " | ".join(row), "|")
+    print()

@@ -1,0 +1,29 @@
+import pytest
+from helpers import Beets
+from hypothesis import settings
+
+from beetsplug.soundalike.standalone import demo
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def analysed(tmp_path_factory):
+    """The demo collection, imported and analysed. Tests must not change it."""
+    beets = Beets(tmp_path_factory.mktemp("analysed"))
+    demo.write_collection(beets.music)
+    beets.run("import", beets.music)
+    beets.run("soundalike", "analyze")
+    return beets
+
+
+@pytest.fixture
+def beets(analysed, tmp_path):
+    """A copy of the analysed library to change."""
+    return analysed.copy_to(tmp_path)
+
+
+@pytest.fixture
+def empty(tmp_path):
+    return Beets(tmp_path)

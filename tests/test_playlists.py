@@ -1,0 +1,170 @@
+"""Playlist files in and out."""
+
+import os
+import unicodedata
+from pathlib import Path
+
+import pytest
+from helpers import linux_only
+from hypothesis import given
+from hypothesis import strategies as st
+
+from beetsplug.soundalike.errors import SoundalikeError
+from beetsplug.soundalike.playlists import Entry
+from beetsplug.soundalike.playlists.matching import Known, Matcher
+from beetsplug.soundalike.playlists.reading import read_playlist
+from beetsplug.soundalike.playlists.writing import location_of, write_playlist
+
+TEXT = "#EXTM3U\n#EXTINF:61,Björk - Jóga\nBjörk/Jóga.flac\n# a note\nA/Don\u2019t.mp3\n"
+ENTRIES = [Entry("Björk/Jóga.flac", "Björk - Jóga", 61), Entry("A/Don\u2019t.mp3")]
+LIBRARY = [
+    Known(1, "/music/Björk/Homogenic/02 Jóga.flac", "Björk - Jóga", 305),
+    Known(2, "/music/A/Hits/01 Intro.mp3", "A - Intro", 40),
+    Known(3, "/music/B/Best/01 Intro.mp3", "B - Intro", 40),
+    Known(4, "/music/A/Hits/1+1 = 100% #1 %20.mp3", "A - Sum", 100),
+    Known(5, "/music/C/Both/Song.mp3", "C - Song", 100),
+    Known(6, "/music/C/Both/Song.flac", "C - Song", 100),
+    Known(7, "/elsewhere/rips/D/Tune.ogg", "D - Tune", 100),
+]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r", "  \n\n"])
+def test_any_encoding_and_line_end_reads_the_same(tmp_path, encoding, newline):
+    (tmp_path / "a.M3U").write_bytes(TEXT.replace("\n", newline).encode(encoding))
+    assert read_playlist(tmp_path / "a.M3U") == ENTRIES
+
+
+@given(
+    name=st.text(st.characters(codec="cp1252", categories=["L"]), min_size=1, max_size=12),
+    encoding=st.sampled_from(["utf-8", "utf-16"]),
+)
+def test_short_lists_are_not_misread(tmp_path_factory, name, encoding):
+    path = tmp_path_factory.getbasetemp() / "short.m3u"
+    path.write_bytes(f"{name}.mp3".encode(encoding))
+    assert read_playlist(path) == [Entry(f"{name}.mp3")]
+
+
+def test_files_that_are_no_playlist_are_refused(tmp_path):
+    path = tmp_path / "a.m3u"
+    path.write_bytes(bytes(range(256)))
+    with pytest.raises(SoundalikeError, match="not text"):
+        read_playlist(path)
+    os.truncate(path, 10**9)
+    with pytest.raises(SoundalikeError, match="limit of 50 MB"):
+        read_playlist(path)
+
+
+@linux_only
+@pytest.mark.parametrize(
+    ("entry", "expected"),
+    [
+        (Entry("/music/Björk/Homogenic/02 Jóga.flac"), 1),
+        (Entry("../Björk/Homogenic/02 Jóga.flac"), 1),
+        (Entry("Björk\\Homogenic\\02 Jóga.flac"), 1),
+        (Entry("file:///music/Bj%C3%B6rk/Homogenic/02%20J%C3%B3ga.flac"), 1),
+        (Entry("file:///E:/Music/Bj%C3%B6rk/Homogenic/02%20J%C3%B3ga.flac"), 1),
+        (Entry(unicodedata.normalize("NFD", "E:\\Music\\BJÖRK\\homogenic\\02 jóga.MP3")), 1),
+        (Entry("old/place.mp3", "bjork - JOGA"), 1),
+        (Entry("/srv/A/Hits/1+1 = 100% #1 %20.mp3"), 4),
+        (Entry("/srv/A/Hits/01 Intro.mp3"), 2),
+        (Entry("/srv/C/Both/Song.flac"), 6),
+        (Entry("F:/D/Tune.ogg"), 7),
+        (Entry("01 Intro.mp3", "B - Intro", 40), 3),
+        (Entry("01 Intro.mp3"), None),
+        (Entry("/srv/Z/Hits/01 Intro.mp3"), None),
+        (Entry("/srv/Z/Other/02 Jóga.flac"), None),
+        (Entry("/srv/C/Both/Song.ogg", "C - Song", 100), None),
+        (Entry("gone.mp3", "A - Intro", 300), None),
+        (Entry("https://example.org/A/Hits/01 Intro.mp3", "A - Intro"), None),
+        (Entry("A/Hits/album.cue/track0003"), None),
+    ],
+)
+def test_an_entry_matches_only_where_one_track_fits(entry, expected):
+    assert Matcher(LIBRARY, "/music").match(entry, ["/music/lists"]) == expected
+
+
+NAMES = st.binary(min_size=1, max_size=8).map(os.fsdecode) | st.text(
+    "#% \n\\'\"~.:é\u96e8a", min_size=1, max_size=8
+)
+
+
+@linux_only
+@given(
+    names=st.lists(NAMES.filter(lambda n: not {"/", "\0"} & set(n)), min_size=1, unique=True),
+    label=st.text(),
+    base=st.sampled_from([None, "/music", "/lists"]),
+)
+def test_written_playlists_read_back_whatever_the_names(tmp_path_factory, names, label, base):
+    tracks = [Known(i, f"/music/{name}.mp3", "", 1) for i, name in enumerate(names)]
+    path = tmp_path_factory.getbasetemp() / "round.m3u8"
+    write_playlist(path, [Entry(location_of(t.path, base), label) for t in tracks], replace=True)
+    matcher = Matcher(tracks, "/music")
+    assert [matcher.match(e, [base or "/"]) for e in read_playlist(path)] == [t.id for t in tracks]
+
+
+def locations(path):
+    return [line for line in path.read_text("utf-8").splitlines() if not line.startswith("#")]
+
+
+def test_similar_writes_its_results_and_replaces_only_with_force(analysed, tmp_path):
+    path = tmp_path / "out.m3u8"
+    paths = analysed.run("similar", "id:1", "-p", "-o", path).stdout.splitlines()
+    assert [str((tmp_path / location).resolve()) for location in locations(path)] == paths
+    assert not any(map(os.path.isabs, locations(path)))
+    assert "--force" in analysed.error("similar", "id:1", "-n", 2, "-o", path)
+    assert len(locations(path)) == 10
+    analysed.run("similar", "id:1", "-n", 2, "-o", path, "--force")
+    assert len(locations(path)) == 2
+    assert os.listdir(tmp_path) == ["out.m3u8"]
+
+
+def test_output_that_cannot_be_a_playlist_is_refused(analysed, tmp_path):
+    assert ".m3u" in analysed.error("similar", "id:1", "-o", tmp_path / "a.flac", "--force")
+    assert "cannot write" in analysed.error("similar", "id:1", "-o", tmp_path / "no" / "a.m3u")
+
+
+@pytest.mark.parametrize(
+    ("settings", "start"),
+    [
+        ({"relative_to": "library"}, ""),
+        ({"prefix": "/container/music"}, "/container/music/"),
+        ({"relative_to": "."}, "music/"),
+        ({"relative_to": "absolute"}, "{music}/"),
+    ],
+)
+def test_paths_follow_the_settings_and_read_back(beets, settings, start):
+    beets.configure(**settings)
+    path = beets.home / "out.m3u"
+    (track,) = beets.run("similar", "id:1", "-n", 1, "-p", "-o", path).stdout.splitlines()
+    relative = Path(track).relative_to(beets.music).as_posix()
+    assert locations(path) == [start.format(music=beets.music) + relative]
+    assert beets.ids("completeset", "--playlist", path) == beets.ids("completeset", track)
+
+
+def test_completing_a_playlist_keeps_its_order_and_names_what_is_unmatched(analysed, tmp_path):
+    given = ["Slow Tides/03 Dusk.flac", "https://example.org/radio", "Fog Machines/01 Dawn.flac"]
+    path, out = tmp_path / "in.m3u", tmp_path / "out.m3u"
+    path.write_text("\n".join(given))
+    done = analysed.run("completeset", "--playlist", path, "-n", 3, "-p", "-o", out)
+    assert "1 of 3 entries:\n  https://example.org/radio" in done.stderr
+    expected = [analysed.music / given[0], analysed.music / given[2], *done.stdout.splitlines()]
+    assert [(tmp_path / line).resolve() for line in locations(out)] == list(map(Path, expected))
+
+    analysed.run("completeset", "--playlist", path, "-n", 3, "-o", path, "--force")
+    assert locations(path) == [locations(out)[0], given[1], *locations(out)[1:]]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("#EXTM3U", "lists no tracks"),
+        ("", "lists no tracks"),
+        ("x.mp3", "no entry"),
+        (None, "cannot read"),
+    ],
+)
+def test_a_playlist_without_seeds(analysed, tmp_path, text, message):
+    if text is not None:
+        (tmp_path / "a.m3u").write_text(text)
+    assert message in analysed.error("completeset", "--playlist", tmp_path / "a.m3u")
