@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import struct
 from pathlib import Path
 
 import av
@@ -17,7 +18,8 @@ from mediafile import Image
 from beetsplug.soundalike.audio.analyse import analyse_file
 from beetsplug.soundalike.audio.excerpts import read_excerpts
 from beetsplug.soundalike.audio.key import audio_key
-from beetsplug.soundalike.audio.sources import SndfileSource, open_source, read_mono
+from beetsplug.soundalike.audio.mono import read_mono
+from beetsplug.soundalike.audio.sources import SndfileSource, open_source
 from beetsplug.soundalike.errors import UnusableAudioError
 
 COVER = Image(b"\x89PNG\r\n\x1a\n" + np.random.default_rng(0).bytes(300_000))
@@ -106,7 +108,7 @@ def test_long_silences_do_not_make_keys_collide(tmp_path):
 
 
 @linux_only
-@pytest.mark.parametrize("name", ["a.mp3", "a.flac", "a.m4a", "a.wav"])
+@pytest.mark.parametrize("name", ["a.mp3", "a.flac", "a.m4a", "a.wav", "a.wv"])
 def test_most_of_a_long_file_is_never_read(tmp_path, name):
     def bytes_read():
         return int(Path("/proc/self/io").read_text().split()[1])
@@ -134,10 +136,48 @@ def test_silence_before_a_hidden_track_is_passed_over(tmp_path):
 @pytest.mark.parametrize("name", ["a.mp3", "a.flac", "a.opus", "a.wav"])
 def test_a_cut_download_is_analysed_from_what_is_there(tmp_path, name):
     path = encode(tmp_path / name, clock(200), **FORMATS[name])
-    os.truncate(path, path.stat().st_size // 4)
+    whole = key(path)
+    os.truncate(path, path.stat().st_size * 9 // 10)
+    assert key(path) != whole
+    os.truncate(path, path.stat().st_size * 10 // 36)
     times = middles(excerpts(path).samples)
     assert times[0] < 10
     assert 35 < times[-1] < 60
+
+
+def test_a_song_before_a_long_silence_keeps_its_length(tmp_path):
+    path = encode(
+        tmp_path / "a.flac", np.append(song("Extra Lives", seconds=60), np.zeros(900 * RATE))
+    )
+    assert excerpts(path).track_seconds == pytest.approx(60, rel=0.3)
+
+
+def test_a_variable_rate_mp3_without_a_header(tmp_path):
+    bare = {"options": {"write_xing": "0", "id3v2_version": "0"}}
+    seconds = enumerate(clock(60).reshape(120, -1))
+    parts = [
+        encode(
+            tmp_path / "a.mp3", s, bit_rate=16_000 if i < 9 else 64_000 << i % 2, **bare
+        ).read_bytes()
+        for i, s in seconds
+    ]
+    (tmp_path / "a.mp3").write_bytes(b"".join(parts))
+    assert 60 < excerpts(tmp_path / "a.mp3").track_seconds < 72  # Each part is padded.
+
+
+def test_dsf(tmp_path):
+    rate, seconds = 2_822_400, 40
+    # A square wave at 689 Hz for the first half, and an octave higher for the second.
+    halves = [
+        np.resize(np.repeat(np.uint8([0x11, 0xEE]), n), rate // 16 * seconds) for n in (256, 128)
+    ]
+    data = np.concatenate(halves).tobytes()
+    data = data[: len(data) // 4096 * 4096]
+    header = struct.pack("<4sQQQ", b"DSD ", 28, 92 + len(data), 0)
+    header += struct.pack("<4sQ6IQ2I", b"fmt ", 52, 1, 0, 1, 1, rate, 1, 8 * len(data), 4096, 0)
+    (tmp_path / "a.dsf").write_bytes(header + struct.pack("<4sQ", b"data", 12 + len(data)) + data)
+    hertz = 1000 + 10 * middles(excerpts(tmp_path / "a.dsf").samples)
+    np.testing.assert_allclose(hertz, [689] * 3 + [1378] * 3, rtol=0.1)
 
 
 def test_a_flac_without_a_length(tmp_path):

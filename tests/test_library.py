@@ -41,7 +41,7 @@ def test_retagging_moving_and_reimporting_cost_no_analysis(beets):
     beets.run("modify", "-yw", "-M", "comments=" + "x" * 20_000)
     assert suggestions() == before
     beets.run("move")
-    assert "Retagged, moved or replaced since: 48" in beets.status()
+    assert "Retagged, moved or replaced since, and due a quick check: 48" in beets.status()
     assert suggestions() == before
     beets.run("import", "-L", "artist:Drum")
     assert "Analysed 0 tracks" in beets.analyze()
@@ -61,6 +61,8 @@ def test_a_reused_id_never_gets_the_old_songs_results(beets, same_path):
     beets.run("remove", "-f", f"id:{first}")
     assert beets.add("a.flac" if same_path else "b.flac", song("Fog Machines")) == first
     assert first not in beets.ids(*near_chiptune)
+    assert same_path or "Only 48 of 49" in beets.run(*near_chiptune).stderr
+    beets.analyze()
     assert first in beets.ids("similar", "artist:Fog", *PLAIN, "-n", 9)
 
 
@@ -167,7 +169,7 @@ def test_a_large_library_takes_new_tracks_without_a_refit(beets):
     )
     beets.sql("UPDATE items SET path = CAST(id AS BLOB) WHERE id > 99")
     beets.sql(
-        """INSERT INTO soundalike_files SELECT id, CAST(id AS BLOB), 0, 0, version, id, NULL
+        """INSERT INTO soundalike_files SELECT id, CAST(id AS BLOB), 0, 0, 0, version, id, NULL
            FROM soundalike_analyses WHERE id > 99"""
     )
     beets.analyze()

@@ -3,6 +3,7 @@
 import os
 import unicodedata
 from pathlib import Path
+from urllib.parse import quote
 
 import pytest
 from helpers import linux_only
@@ -72,6 +73,9 @@ def test_files_that_are_no_playlist_are_refused(tmp_path):
         (Entry("F:/D/Tune.ogg"), 7),
         (Entry("01 Intro.mp3", "B - Intro", 40), 3),
         (Entry("01 Intro.mp3"), None),
+        (Entry("/srv/Z/Homogenic/02 Jóga.mp3", "Z - Jóga", 200), None),
+        (Entry("02 Jóga.mp3", "Z - Jóga"), None),
+        (Entry("02 Jóga.mp3"), 1),
         (Entry("/srv/Z/Hits/01 Intro.mp3"), None),
         (Entry("/srv/Z/Other/02 Jóga.flac"), None),
         (Entry("/srv/C/Both/Song.ogg", "C - Song", 100), None),
@@ -129,6 +133,7 @@ def test_output_that_cannot_be_a_playlist_is_refused(analysed, tmp_path):
     [
         ({"relative_to": "library"}, ""),
         ({"prefix": "/container/music"}, "/container/music/"),
+        ({"prefix": "file:///srv"}, "file:///srv/"),
         ({"relative_to": "."}, "music/"),
         ({"relative_to": "absolute"}, "{music}/"),
     ],
@@ -138,6 +143,7 @@ def test_paths_follow_the_settings_and_read_back(beets, settings, start):
     path = beets.home / "out.m3u"
     (track,) = beets.run("similar", "id:1", "-n", 1, "-p", "-o", path).stdout.splitlines()
     relative = Path(track).relative_to(beets.music).as_posix()
+    relative = quote(relative) if "://" in start else relative
     assert locations(path) == [start.format(music=beets.music) + relative]
     assert beets.ids("completeset", "--playlist", path) == beets.ids("completeset", track)
 

@@ -43,7 +43,8 @@ def test_a_folder_is_only_read_and_is_followed_as_it_changes(soundalike, analyse
     os.remove(folder / "01 Dawn.flac")
     encode(folder / "untagged.flac", song("Slow Tides"))
     done = soundalike(folder, "Night")
-    assert "Analysed 1 track.\n4 of 4 tracks ready.\nSeed: Fog Machines - Night" in done.stderr
+    assert "Analysed 1 track.\n4 of 4 tracks ready." in done.stderr
+    assert "Seed: Fog Machines - Night" in done.stderr
     assert "untagged" in done.stdout
 
 

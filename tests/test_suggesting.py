@@ -64,7 +64,7 @@ def test_each_way_to_combine_scores_differently(analysed):
 
 def test_from_takes_any_of_its_queries(analysed):
     results = analysed.json(
-        "similar", *SEED, "--from", "genres:Folk title:Dusk", "--from", "artist:'Fog Machines'"
+        "similar", *SEED, "--from", r"genres:Folk title::^D\w+k", "--from", "artist:'Fog Machines'"
     )
     assert Counter(artists(results)) == {
         "Fog Machines": 4,
@@ -151,7 +151,8 @@ def test_variety_can_count_another_field(beets, setting, field):
         (["similar", "nonesuch"], "no track matches nonesuch"),
         (["similar", "id:x"], "invalid query"),
         (["similar", "id:1", "--from", "title:Don't"], "no track matches"),
-        (["similar", "id:1", "--from", "id:2"], "try --variety 0"),
+        (["similar", "id:1", "--from", "id:2", "-o", "a.m3u"], "try --variety 0"),
+        (["completeset", "--playlist", "~nobody-here/a.m3u"], "cannot read"),
         (["similar", "id:1", "--unlike", "id:1"], "matches every seed"),
         (["similar", "id:1", "-n", 0], "-n must be 1 or more"),
         (["similar", "id:1", "--variety", "nan"], "from 0 to 1"),
@@ -186,7 +187,8 @@ def test_the_smallest_libraries(empty):
     empty.add("1.flac", song("Extra Lives", 1))
     assert "run `beet soundalike analyze`" in empty.error("similar", "id:1")
     empty.analyze()
-    assert "analyse more music" in empty.error("similar", "id:1", "--variety", 0)
+    assert "analyse more music" in empty.run("similar", "id:1").stderr
+    assert empty.json("similar", "id:1") == []
     empty.add("2.flac", song("Extra Lives", 2))
     assert empty.ids("similar", "id:2") == [1]
 

@@ -5,11 +5,13 @@ import unicodedata
 
 PLACEHOLDERS = {"unknown", "unknown artist", "unknown album", "various", "various artists", "va"}
 GUESTS = re.compile(r"[\s(\[]+(feat\.?|ft\.?|featuring)\s.*", re.IGNORECASE | re.DOTALL)
-NOTE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\s[-\u2013\u2014]\s.*")
+NOTE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+DASH = re.compile(r"\s[-\u2013\u2014]\s")
+PART = re.compile(r"\b(?:part|pt|no|movement|act)\.? ?(?:\d+|[ivx]+)\b|\b[ivx]+\.", re.IGNORECASE)
 VERSION_WORD = re.compile(
     r"\b(remaster\w*|live|version|edit|(re)?mix(ed)?|mono|stereo|demo|acoustic|unplugged"
     r"|instrumental|single|bonus|take|outtake|alternate|alt|session|deluxe|edition"
-    r"|extended|radio|explicit|clean|re-?record\w*|rehearsal|from|with|(19|20)\d\d)\b",
+    r"|extended|radio|explicit|clean|re-?record\w*|rehearsal|feat|ft)\b|^\W*(19|20)\d\d\W*$|^[(\[](from|with)\b",
     re.IGNORECASE,
 )
 # Titles made of these words alone are given to many unrelated pieces.
@@ -42,10 +44,15 @@ def name_key(name: str) -> str:
 
 def song_key(title: str) -> str:
     """What all versions of a song have in their titles, or "" if it tells too little."""
-    bare = NOTE.sub(lambda note: "" if VERSION_WORD.search(note[0]) else note[0], title)
-    key = plain(GUESTS.sub("", bare))
+    name, *notes = DASH.split(NOTE.sub(lambda note: _without_version(note[0]), title))
+    key = plain(GUESTS.sub("", " ".join([name, *map(_without_version, notes)])))
     words = re.findall(r"\d+|[^\d\s]+", key)
     numbered = len(words) == 1 and len(key) > 2 and key.isdigit()  # Such as "1979".
     if not numbered and all(map(COMMON_WORD.fullmatch, words)):
         return ""
     return key
+
+
+def _without_version(note: str) -> str:
+    """Drop a note such as "(2011 Remaster)", but not the number of a part within it."""
+    return " ".join(["", *PART.findall(note)]) if VERSION_WORD.search(note) else note

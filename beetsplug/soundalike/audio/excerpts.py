@@ -7,7 +7,8 @@ import numpy as np
 
 from ..arrays import Floats
 from ..errors import UnusableAudioError
-from .sources import Source, read_mono
+from .mono import read_mono
+from .sources import Source
 from .spectrum import SAMPLE_RATE
 
 COUNT = 6
@@ -45,8 +46,10 @@ def read_excerpts(source: Source, *, block: bool = False) -> Excerpts:
         raise UnusableAudioError("silent")
     # A second or two of sound is looped, to leave no excerpt too short to describe.
     width = max(len(sound), SHORTEST_SECONDS * SAMPLE_RATE) // COUNT
-    mostly_silent = audible_seconds < min(seconds, TOTAL_SECONDS) / 2
-    return Excerpts(np.resize(sound, (COUNT, width)), audible_seconds if mostly_silent else seconds)
+    # Long silences do not count toward the length.
+    audible_share = audible_seconds / decoded_seconds
+    seconds *= audible_share if audible_share < 0.5 else 1
+    return Excerpts(np.resize(sound, (COUNT, width)), seconds)
 
 
 def _read(

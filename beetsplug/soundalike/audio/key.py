@@ -4,7 +4,7 @@ from hashlib import blake2b
 
 from .sources import Source
 
-PROBES = (0, 0.35, 0.7)  # Shares of the length.
+PROBES = (0, 0.5, 0.95)  # Shares of the length. The last tells a cut download from a whole one.
 BUSY_BYTES = 12_000
 MOST_BYTES = 32 * 2**20
 # Silence encodes to a few byte values, and is alike in unrelated files.

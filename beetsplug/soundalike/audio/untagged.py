@@ -21,20 +21,22 @@ class Untagged:
         self.name = file.name  # FFmpeg takes the extension as a hint.
         self._file = file
         self._start = _audio_start(file)
-        self._size = max(_audio_end(file) - self._start, 0)
-        self.seek(0)
+        self.size = max(_audio_end(file) - self._start, 0)
+        self._position = 0
 
     def tell(self) -> int:
-        return self._file.tell() - self._start
+        return self._position
 
     def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        position = offset + (0, self.tell(), self._size)[whence]
         # A damaged header can point anywhere, and the OS refuses wild offsets.
-        self._file.seek(self._start + min(max(position, 0), self._size))
-        return self.tell()
+        self._position = min(max(offset + (0, self._position, self.size)[whence], 0), self.size)
+        return self._position
 
     def read(self, size: int) -> bytes:
-        return self._file.read(min(size, self._size - self.tell()))
+        self._file.seek(self._start + self._position)  # Views may share the file.
+        data = self._file.read(min(size, self.size - self._position))
+        self._position += len(data)
+        return data
 
 
 def _read_at(file: BinaryIO, offset: int, size: int) -> bytes:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import os
 import sys
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import beets
@@ -30,11 +32,17 @@ def tell(message: str) -> None:
     print(message, file=sys.stderr)
 
 
-def tell_list(heading: str, lines: Sequence[str], total: int | None = None) -> None:
+def tell_list(
+    heading: str, lines: Sequence[str], total: int | None = None, most: int = MOST_LISTED
+) -> None:
     """Tell the first of `total` things."""
-    shown = lines[:MOST_LISTED]
+    shown = lines[:most]
     rest = (total or len(lines)) - len(shown)
     tell("\n  ".join([heading, *shown, *[f"and {rest:,} more"] * bool(rest)]))
+
+
+def user_path(text: str) -> Path:
+    return Path(os.path.expanduser(text))  # Path.expanduser raises on "~name.m3u".
 
 
 def counted(count: int, noun: str) -> str:

@@ -3,11 +3,8 @@
 import optparse
 from collections.abc import Sequence
 
-from tqdm import tqdm
-
 from ..errors import SoundalikeError
 from ..library import files, items, models
-from ..library.analyses import Outcome
 from ..library.database import Database
 from ..library.files import File, State
 from . import counted, tell, tell_list
@@ -44,29 +41,12 @@ def _analyse(db: Database, pending: list[File]) -> None:
 
     if (new := sum(file.state is State.NEW for file in pending)) >= LARGE_RUN:
         tell(f"This adds about {new * KB_A_TRACK // 1000:,} MB to the library file.")
-    failed: list[str] = []
-    analysed = 0
-
-    def note(outcome: Outcome) -> None:
-        nonlocal analysed
-        progress.update()
-        analysed += outcome.analysis is not None
-        if outcome.problem:
-            failed.append(files.describe_problem(outcome.file._replace(problem=outcome.problem)))
-
     try:
-        with tqdm(
-            desc="Analysing",
-            total=len(pending),
-            unit=" tracks",
-            smoothing=0.02,
-            leave=False,
-            disable=None,
-        ) as progress:
-            jobs.analyse(db, pending, note)
+        report = jobs.analyse(db, pending)
     except KeyboardInterrupt:
         tell("Stopped. What was done is saved: `beet soundalike analyze` goes on from here.")
         raise
+    analysed, failed = report.analysed, [files.describe_problem(f) for f in report.failed]
     recognised = len(pending) - analysed - len(failed)
     also = f", and recognised {recognised:,} from before" if recognised else ""
     tell(f"Analysed {counted(analysed, 'track')}{also}.")

@@ -9,8 +9,10 @@ from ..errors import SoundalikeError
 from ..library import items
 from ..library.database import Database
 from ..playlists import Entry
-from . import tell
+from . import tell_list, user_path
 from .suggesting import suggest_and_show
+
+MOST_NAMED = 200
 
 
 def run(db: Database, options: optparse.Values, args: list[str]) -> None:
@@ -18,12 +20,12 @@ def run(db: Database, options: optparse.Values, args: list[str]) -> None:
         raise SoundalikeError("give the set as either a query or --playlist FILE")
     opening: list[Item | Entry] = []
     if options.playlist:
-        path = Path(options.playlist).expanduser()
+        path = user_path(options.playlist)
         members = _read(db, path)
         seeds = [member for member in members if isinstance(member, int)]
         if options.output:
             # A playlist written over itself must not lose what did not match.
-            keep = Path(options.output).expanduser().resolve() == path.resolve()
+            keep = user_path(options.output).resolve() == path.resolve()
             found = iter(items.fetch(db, seeds))
             opening = [
                 next(found) if isinstance(m, int) else m
@@ -47,7 +49,7 @@ def _read(db: Database, path: Path) -> list[int | Entry]:
         heading = (
             f"No one track in the library fits {len(unmatched):,} of {len(members):,} entries:"
         )
-        tell("\n  ".join([heading, *unmatched]))
+        tell_list(heading, unmatched, most=MOST_NAMED)
     if len(unmatched) == len(members):
         raise SoundalikeError(f"no entry of {path} is in the library: import its music first")
     return members

@@ -23,11 +23,11 @@ def run(db: Database, options: optparse.Values, args: list[str]) -> None:
             State.FAILED if file.state is State.CHANGED and file.problem else file.state
         ].append(file)
 
-    analysed = sum(file.analysis_id is not None for file in found)
+    analysed = sum(file.analysis_id is not None for file in found) + len(by_state[State.CHANGED])
     ui.print_(f"Analysed: {analysed:,} of {counted(len(found), 'track')}")
     for state, heading in (
+        (State.CHANGED, "Retagged, moved or replaced since, and due a quick check"),
         (State.NEW, "Not analysed yet"),
-        (State.CHANGED, "Retagged, moved or replaced since"),
     ):
         if by_state[state]:
             ui.print_(f"{heading}: {len(by_state[state]):,} ({RUN_ANALYZE})")

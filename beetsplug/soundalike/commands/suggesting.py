@@ -5,7 +5,6 @@ import optparse
 import os
 import random
 from collections.abc import Collection, Sequence
-from pathlib import Path
 
 from beets import ui
 from beets.library import Item
@@ -18,7 +17,7 @@ from ..playlists import Entry
 from ..recommend.choice import Choice
 from ..recommend.methods import COMBINERS, METHODS
 from ..recommend.rules import Rules
-from . import MOST_LISTED, counted, tell, tell_list
+from . import MOST_LISTED, counted, tell, tell_list, user_path
 
 
 def suggest_and_show(
@@ -41,12 +40,14 @@ def suggest_and_show(
     answer = suggest(db, request)
     _tell_basis(db, answer)
     if not answer.choices:
-        raise SoundalikeError(_why_nothing(request))
+        if options.output:
+            raise SoundalikeError(_why_nothing(db, request))
+        tell(f"No suggestions: {_why_nothing(db, request)}.")
     found = items.fetch(db, [choice.track.id for choice in answer.choices])
     if options.output:
         from ..library import playlists
 
-        path = Path(options.output).expanduser()
+        path = user_path(options.output)
         playlists.save(db, path, [*opening, *found], replace=options.force)
         tell(f"Wrote {counted(len(opening) + len(found), 'track')} to {path}.")
     if options.json:
@@ -85,9 +86,7 @@ def _one_of(option: str, value: str, known: Collection[str]) -> str:
 
 
 def _tell_basis(db: Database, answer: Answer) -> None:
-    names = [
-        format(item, "$artist - $title") for item in items.fetch(db, answer.seeds[:MOST_LISTED])
-    ]
+    names = [items.label(item) for item in items.fetch(db, answer.seeds[:MOST_LISTED])]
     if len(answer.seeds) == 1:
         tell(f"Seed: {names[0]}")
     else:
@@ -95,19 +94,19 @@ def _tell_basis(db: Database, answer: Answer) -> None:
     if answer.unusable:
         problems = [files.describe_problem(file) for file in answer.unusable]
         tell_list(f"Left out {counted(len(problems), 'track')}:", problems)
+    if answer.missing:
+        problems = [files.describe_problem(file) for file in answer.missing]
+        tell_list(f"Could not find {counted(len(problems), 'suggested file')}:", problems)
     tracks, analysed, waiting = answer.coverage
     if waiting:
         tell(f"Only {analysed:,} of {tracks:,} tracks are analysed: {RUN_ANALYZE} for the rest.")
 
 
-def _why_nothing(request: Request) -> str:
-    if request.rules.variety:
-        return (
-            "nothing is left to suggest after the filters for albums, versions and short "
-            "tracks: try --variety 0"
-        )
+def _why_nothing(db: Database, request: Request) -> str:
+    if request.rules.variety and suggest(db, request._replace(rules=Rules(1, 0))).choices:
+        return "the filters for albums, versions and short tracks leave none; try --variety 0"
     cure = "analyse more music" if request.candidates is None else "widen --from"
-    return f"there is no other analysed track to suggest: {cure}"
+    return f"there is no other analysed track; {cure}"
 
 
 def _as_json(item: Item, choice: Choice) -> dict[str, object]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..audio import Analysis
-from .database import IN_LIST, Database, id_list
+from .database import IN_LIST, LINKED, Database, id_list
 from .files import File
 
 # Shao's variances overflow float16. With the rest in it, a row fits one 4 KB page.
@@ -45,9 +45,10 @@ def save(db: Database, outcomes: Sequence[Outcome]) -> None:
                 )
             size, mtime_ns = file.stamp if file.stamp and not retry else (None, None)
             tx.mutate(
-                """REPLACE INTO soundalike_files VALUES (?, ?, ?, ?, ?,
-                       (SELECT id FROM soundalike_analyses WHERE audio_key = ?), ?)""",
-                [file.item_id, file.stored_path, size, mtime_ns, db.version, key, problem],
+                """REPLACE INTO soundalike_files SELECT id, ?, added, ?, ?, ?,
+                       (SELECT id FROM soundalike_analyses WHERE audio_key = ?), ?
+                   FROM items WHERE id = ?""",
+                [file.stored_path, size, mtime_ns, db.version, key, problem, file.item_id],
             )
         tx.mutate("UPDATE soundalike_state SET value = value + 1 WHERE name = 'files_revision'")
 
@@ -55,9 +56,8 @@ def save(db: Database, outcomes: Sequence[Outcome]) -> None:
 def ids_in_use(db: Database) -> list[int]:
     """The analyses that some item has, in an order that depends on the audio alone."""
     return db.column(
-        """SELECT id FROM soundalike_analyses WHERE id IN (
-               SELECT analysis_id FROM soundalike_files JOIN items ON items.id = item_id
-               WHERE version = ?)
+        f"""SELECT id FROM soundalike_analyses WHERE id IN (
+               SELECT analysis_id FROM soundalike_files f JOIN items ON {LINKED})
            ORDER BY audio_key""",
         db.version,
     )

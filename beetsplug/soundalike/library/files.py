@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from beets.util import displayable_path, syspath
 
-from .database import IN_LIST, Database, id_list
+from .database import IN_LIST, LINKED, Database, id_list
 
 
 class State(Enum):
@@ -44,7 +44,7 @@ def survey(db: Database, item_ids: Iterable[int] | None = None) -> list[File]:
     rows = db.rows(
         f"""SELECT id, CAST(coalesce(items.path, '') AS BLOB),
                 f.path, size, mtime_ns, analysis_id, problem
-            FROM items LEFT JOIN soundalike_files f ON item_id = id AND version = ?
+            FROM items LEFT JOIN soundalike_files f ON {LINKED}
             WHERE {where} ORDER BY id""",
         db.version,
         *values,
@@ -73,15 +73,15 @@ def survey(db: Database, item_ids: Iterable[int] | None = None) -> list[File]:
 def coverage(db: Database) -> Coverage:
     """Count from the tables alone, without looking at any file."""
     (row,) = db.rows(
-        """SELECT count(*), count(analysis_id), count(*) - count(item_id)
-           FROM items LEFT JOIN soundalike_files ON item_id = id AND version = ?""",
+        f"""SELECT count(*), count(analysis_id), count(*) - count(item_id)
+           FROM items LEFT JOIN soundalike_files f ON {LINKED}""",
         db.version,
     )
     return Coverage(*row)
 
 
 def any_analysed(db: Database) -> bool:
-    linked = "SELECT 1 FROM soundalike_files WHERE analysis_id AND version = ? LIMIT 1"
+    linked = f"SELECT 1 FROM soundalike_files f JOIN items ON {LINKED} WHERE analysis_id LIMIT 1"
     return bool(db.rows(linked, db.version))
 
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from beets.dbcore.query import InQuery, InvalidQueryArgumentValueError, InvalidQueryError
 from beets.library import Item, parse_query_parts
+from beets.util import displayable_path
 
 from ..errors import SoundalikeError
 from .database import Database
@@ -14,8 +15,11 @@ ITEMS_A_QUERY = 500
 
 
 def split_query(text: str) -> list[str]:
+    words = shlex.shlex(text, posix=True)
+    words.whitespace_split = True
+    words.commenters = words.escape = ""  # Regular expressions need their backslashes.
     try:
-        return shlex.split(text)
+        return list(words)
     except ValueError:  # A lone apostrophe, as in "title:Don't".
         return text.split()
 
@@ -25,7 +29,7 @@ def required_ids(db: Database, parts: Sequence[str]) -> list[int]:
     if ids := _matching_ids(db, parts):
         return ids
     query = shlex.join(parts)
-    raise SoundalikeError(f"no track matches {query}: try a wider query with `beet ls`")
+    raise SoundalikeError(f"no track matches {query}: try a wider query")
 
 
 def _matching_ids(db: Database, parts: Sequence[str]) -> list[int]:
@@ -48,6 +52,11 @@ def fetch(db: Database, ids: Sequence[int]) -> list[Item]:
         for item in db.lib.items(InQuery("id", ids[start : start + ITEMS_A_QUERY]))
     }
     return [found[i] for i in ids if i in found]
+
+
+def label(item: Item) -> str:
+    name = " - ".join(filter(None, [item.artist, item.title]))
+    return name or displayable_path(os.path.basename(item.path))
 
 
 def locations(db: Database) -> list[tuple[int, str, str, float]]:

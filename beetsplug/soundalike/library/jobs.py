@@ -1,8 +1,11 @@
 """Run an analysis, saving as it goes."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import closing, suppress
+from dataclasses import dataclass, field
+
+from tqdm import tqdm
 
 from ..errors import LibraryBusyError
 from . import analyses, workers
@@ -14,19 +17,34 @@ SAVE_EVERY_SECONDS = 1
 MOST_UNSAVED = 2000
 
 
-def analyse(
-    db: Database, files: Sequence[File], on_outcome: Callable[[Outcome], object] = id
-) -> None:
+@dataclass
+class Report:
+    analysed: int = 0
+    failed: list[File] = field(default_factory=list)
+
+
+def analyse(db: Database, files: Sequence[File]) -> Report:
     """Link each file to its analysis, making one only for audio that has none."""
+    report = Report()
     unsaved: list[Outcome] = []
     saved_at = time.monotonic()
-    outcomes = workers.analyse_all(files, analyses.known_keys(db), db.settings)
+    known = analyses.known_keys(db)
+    # The bar shows only on a terminal.
+    bar = tqdm(
+        desc="Analysing",
+        total=len(files),
+        unit=" tracks",
+        smoothing=0.02,
+        leave=False,
+        disable=None,
+    )
     try:
-        with closing(outcomes):
+        with bar, closing(workers.analyse_all(files, known, db.settings)) as outcomes:
             for done in outcomes:
                 unsaved += done
-                for outcome in done:
-                    on_outcome(outcome)
+                bar.update(len(done))
+                report.analysed += sum(outcome.analysis is not None for outcome in done)
+                report.failed += [o.file._replace(problem=o.problem) for o in done if o.problem]
                 if time.monotonic() - saved_at > SAVE_EVERY_SECONDS:
                     # A long run outlasts another program's lock by saving later.
                     bearable = [LibraryBusyError] if len(unsaved) < MOST_UNSAVED else []
@@ -36,3 +54,4 @@ def analyse(
                     saved_at = time.monotonic()
     finally:
         analyses.save(db, unsaved)
+    return report

@@ -30,8 +30,7 @@ def save(db: Database, path: Path, members: Iterable[Item | Entry], *, replace: 
 
     def entry_of(item: Item) -> Entry:
         location = location_of(os.fsdecode(item.path), base, db.settings.prefix)
-        label = " - ".join(filter(None, [item.artist, item.title])) or item.filepath.stem
-        return Entry(location, label, item.length)
+        return Entry(location, items.label(item), item.length)
 
     entries = (m if isinstance(m, Entry) else entry_of(m) for m in members)
     write_playlist(path, entries, replace=replace)

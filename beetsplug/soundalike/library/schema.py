@@ -18,6 +18,7 @@ CREATE_TABLES = (
     """CREATE TABLE soundalike_files (
         item_id INTEGER PRIMARY KEY,
         path BLOB NOT NULL,
+        added REAL,
         size INTEGER,
         mtime_ns INTEGER,
         version TEXT NOT NULL,

@@ -32,6 +32,8 @@ class Answer(NamedTuple):
     seeds: list[int]
     unusable: list[File]
     """Seeds and unliked tracks that have no analysis."""
+    missing: list[File]
+    """Suggestions whose files are out of reach, as on an unmounted drive."""
     coverage: files.Coverage
 
 
@@ -56,7 +58,8 @@ def suggest(db: Database, request: Request) -> Answer:
         chosen = _verified(db, list(analysis_ids))
         wrong = [file for file in chosen if file.analysis_id != analysis_ids[file.item_id]]
         if not wrong:
-            return Answer(choices, seeds, unusable, files.coverage(db))
+            missing = [file for file in chosen if file.state is State.MISSING]
+            return Answer(choices, seeds, unusable, missing, files.coverage(db))
         barred |= {file.item_id for file in wrong if not file.analysis_id}
     raise SoundalikeError(f"many files have changed or are missing: {RUN_ANALYZE}")
 

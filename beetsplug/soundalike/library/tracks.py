@@ -8,10 +8,12 @@ from beets.library import Item
 from ..arrays import Ints
 from ..errors import SoundalikeError
 from ..recommend.tracks import Track
-from .database import IN_LIST, Database, id_list
+from .database import IN_LIST, LINKED, Database, id_list
 from .models import StoredModel
 
-TAGS = ("artist", "title", "album", "albumartist", "mb_trackid", "mb_workid")
+# A compilation with no album artist is still one album.
+ALBUM_ARTIST = "nullif(albumartist, ''), album_id"
+TAGS = ("artist", "title", "album", ALBUM_ARTIST, "mb_trackid", "mb_workid")
 MULTI_VALUE_SEPARATOR = "\\\N{SYMBOL FOR NULL}"
 
 
@@ -38,9 +40,9 @@ class Tracks:
         found = self._db.rows(
             f"""SELECT analysis_id, item_id, seconds, fingerprint, {", ".join(texts)}
                 FROM soundalike_files f
-                JOIN items ON items.id = item_id
+                JOIN items ON {LINKED}
                 JOIN soundalike_analyses a ON a.id = analysis_id
-                WHERE f.version = ? AND {column} {IN_LIST} ORDER BY item_id""",
+                WHERE {column} {IN_LIST} ORDER BY item_id""",
             *(*self._field_values, self._db.version, id_list(ids)),
         )
         rows = self._model.rows_of([values[0] for values in found]).tolist()

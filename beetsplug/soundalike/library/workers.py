@@ -1,11 +1,11 @@
 """Analyse files in worker processes, so that a crashed or hung decoder costs one file."""
 
-import multiprocessing
 import os
 from collections.abc import Generator, Sequence
 from concurrent import futures
 from contextlib import contextmanager
 from itertools import islice
+from multiprocessing.context import SpawnContext
 from typing import Any
 
 import pebble
@@ -58,13 +58,24 @@ def _usable_cores() -> int:
     return os.cpu_count() or 1
 
 
+class _Spawning(SpawnContext):
+    """Forking is unsafe beside beets' threads, and spawning works alike everywhere."""
+
+    def __init__(self) -> None:
+        self._locks: list[Any] = []
+
+    def RLock(self) -> Any:  # noqa: N802
+        # Pebble drops its locks before it stops its workers, and one that is still
+        # starting would die with a traceback for want of them.
+        self._locks.append(super().RLock())
+        return self._locks[-1]
+
+
 @contextmanager
 def _pool(jobs: int, known: frozenset[bytes]) -> Generator[pebble.ProcessPool]:
     added = WORKER_ENVIRONMENT.keys() - os.environ.keys()
     os.environ.update({name: WORKER_ENVIRONMENT[name] for name in added})
-    # Forking is unsafe beside beets' threads, and spawning works alike everywhere.
-    context = multiprocessing.get_context("spawn")
-    pool = pebble.ProcessPool(jobs, initializer=_start, initargs=[known], context=context)
+    pool = pebble.ProcessPool(jobs, initializer=_start, initargs=[known], context=_Spawning())
     try:
         yield pool
     finally:

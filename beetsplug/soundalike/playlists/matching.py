@@ -42,7 +42,7 @@ class Matcher:
             for folder in (*folders, self._music_folder):
                 if track := self._by_path.get(os.path.normpath(os.path.join(folder, spelling))):
                     return track.id
-        tracks = next(filter(None, map(self._with_same_ending, spellings)), [])
+        tracks = next(filter(None, (self._with_same_ending(s, entry) for s in spellings)), [])
         if len(tracks) != 1 and entry.label:
             labelled = self._by_label.get(plain(entry.label), [])
             tracks = [track for track in labelled if not tracks or track in tracks]
@@ -65,16 +65,17 @@ class Matcher:
         yield os.path.expanduser(location.replace("\\", "/"))
         yield unquote(location, errors="surrogateescape").replace("\\", "/")
 
-    def _with_same_ending(self, path: str) -> list[Known]:
+    def _with_same_ending(self, path: str, entry: Entry) -> list[Known]:
         """The tracks that fit best under another root, letter case or extension."""
         parts, extension = _fold(path)
         fits = defaultdict(list)
         for track in self._by_name.get(parts[0], []):
             own_parts, own_extension = _fold(track.path)
             shared = sum(takewhile(bool, map(str.__eq__, parts, own_parts)))
-            # Many albums have a "01 Intro" or a "CD1", so such names need more proof.
-            proof = 2 if song_key(parts[0]) else 3
-            if shared >= min(proof, len(parts), len(own_parts) - self._root_depth(track)):
+            certain = shared >= min(3, len(own_parts) - self._root_depth(track))
+            # Many albums have a "01 Intro", and many artists a "Greatest Hits".
+            likely = shared == len(parts) or (shared == 2 and song_key(parts[0]))
+            if certain or (likely and not _contradicts(entry, track)):
                 fits[shared, extension == own_extension].append(track)
         return fits[max(fits)] if fits else []
 
@@ -97,6 +98,15 @@ class Matcher:
             if artist and title:
                 index[plain(track.label)].append(track)
         return index
+
+
+def _contradicts(entry: Entry, track: Known) -> bool:
+    if plain(entry.label) == plain(track.label):
+        return False
+    if entry.seconds:
+        return abs(entry.seconds - track.seconds) >= LENGTH_TOLERANCE
+    artist, dash, _ = entry.label.partition(" - ")
+    return bool(dash) and plain(artist) not in plain(f"{track.label} {track.path}")
 
 
 def _fold(path: str) -> tuple[list[str], str]:

@@ -6,6 +6,7 @@ import shutil
 import uuid
 from collections.abc import Iterable
 from pathlib import Path
+from urllib.parse import quote
 
 from ..errors import SoundalikeError
 from . import Entry
@@ -24,10 +25,15 @@ def check_target(path: Path, *, replace: bool) -> None:
 def location_of(track: str, base: str | None, prefix: str = "") -> str:
     """Spell a track's path relative to `base`, or whole if there is none."""
     location = _relative(track, base) if base else track
+    if "://" in prefix:
+        location = quote(os.fsencode(location))
+    elif "\\" in prefix:
+        location = location.replace("/", "\\")
     if prefix:
-        location = prefix + "/" * prefix[-1].isalnum() + location.lstrip("/")
+        separator = "\\" if "\\" in prefix else "/"
+        location = prefix + separator * prefix[-1].isalnum() + location.lstrip(separator)
     if UNWRITABLE.search(location) or location != location.rstrip():
-        return Path(track).as_uri()
+        return "file://" * location.startswith("/") + quote(os.fsencode(location))
     reads_as_path = not re.match(r"[#\s]", location)
     return location if reads_as_path else f"./{location}"
 

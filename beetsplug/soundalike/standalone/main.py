@@ -13,7 +13,7 @@ import yaml
 from beets import ui
 from beets.library import Library
 
-from ..commands import analyze, counted, open_database, tell, tell_list
+from ..commands import analyze, counted, open_database, tell, tell_list, user_path
 from ..errors import SoundalikeError
 from ..library import files, folders
 from ..library.database import Database
@@ -43,8 +43,8 @@ def main() -> None:
     if not options.demo and not options.words:
         parser.error("give a folder of music, or --demo")
     try:
-        folder = _demo_folder() if options.demo else Path(options.words.pop(0))
-        _recommend(folder.expanduser().resolve(), options.words)
+        folder = _demo_folder() if options.demo else user_path(options.words.pop(0))
+        _recommend(folder.resolve(), options.words)
     except (OSError, SoundalikeError) as error:
         sys.exit(f"error: {error}")
     except KeyboardInterrupt:
@@ -81,8 +81,8 @@ def _recommend(folder: Path, query: list[str]) -> None:
     if not files.coverage(db).tracks:
         raise SoundalikeError(f"found no music in {folder}")
     analyze.analyse_items(db, None)
-    ui.main(["similar", *(query or _sample(db))])
     tell(f"For every option: BEETSDIR={shlex.quote(str(private))} beet similar --help")
+    ui.main(["similar", *(query or _sample(db))])
 
 
 def _sample(db: Database) -> list[str]:

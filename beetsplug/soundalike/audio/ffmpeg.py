@@ -1,0 +1,121 @@
+"""Read any stretch of a file with FFmpeg."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import BinaryIO, cast
+
+import av
+from mutagen.asf import ASF
+
+from ..errors import UnusableAudioError
+from . import seeking
+from .untagged import Untagged
+
+FFMPEG_OPTIONS = {
+    # Playlist formats are absent, so a text file cannot name other things to open.
+    "format_whitelist": "aac,aiff,ape,asf,au,caf,dsf,flac,iff,matroska,mov,mp3,"
+    "mpc,mpc8,ogg,tak,tta,w64,wav,wv",
+    "protocol_whitelist": "none",
+}
+FAST_SEEK = cast(int, av.container.Flags.fast_seek.value)
+READ_SIZE = 8192  # A seek probes many places, and reads this much at each.
+BAD_PACKETS_IN_A_ROW = 200
+WARM_UP_SECONDS = 0.1  # Lossy decoders need earlier packets to settle.
+
+
+class FFmpegSource:
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        self._open()
+        self._format = self._container.format.name
+        self._origin = self._stream.start_time or 0
+        self._tick = float(self._stream.time_base or 1)
+        self.seconds = max(self._container.duration or 0, 0) / av.time_base
+        if self._format == "asf":
+            # FFmpeg distrusts the header once tags have made the file larger.
+            self.seconds = ASF(file.name).info.length  # type: ignore[no-untyped-call, union-attr]
+        elif self._format == "mp3" and self._length_is_misjudged():
+            self.seconds = self.measure()
+
+    def _length_is_misjudged(self) -> bool:
+        """Without a header, FFmpeg takes an MP3's opening bit rate for that of all of it."""
+        if re.search(b"Xing|Info|VBRI", Untagged(self._file).read(READ_SIZE)):
+            return False
+        sizes = [packet.size for packet in islice(self._packets(self.seconds / 2), 50)]
+        return bool(sizes) and max(sizes) - min(sizes) > 1  # Padding adds one byte.
+
+    def _open(self, *, exact_seeks: bool = False) -> None:
+        self._container = av.open(
+            Untagged(self._file),
+            "r",
+            options=FFMPEG_OPTIONS,
+            buffer_size=READ_SIZE,
+            metadata_errors="ignore",
+        )
+        if self._container.format.name == "mp3" and not exact_seeks:
+            # Without this flag a seek reads all that lies before its target.
+            self._container.flags |= FAST_SEEK
+        streams = [s for s in self._container.streams.audio if s.codec_context]
+        if not streams:
+            self.close()
+            raise UnusableAudioError("no audio that can be decoded")
+        self._stream = streams[0]
+        self._stream.codec_context.thread_count = 1
+        self._at_start = True
+
+    def _reopen(self) -> None:
+        self.close()
+        self._open(exact_seeks=True)
+
+    def close(self) -> None:
+        self._container.close()
+
+    def measure(self) -> float:
+        self._reopen()  # Fast seeks rely on the stated length.
+        return sum(packet.duration or 0 for packet in self._packets(0)) * self._tick
+
+    def chunks(self, start: float) -> Iterator[bytes]:
+        return map(bytes, self._packets(start))
+
+    def frames(self, start: float) -> Iterator[av.AudioFrame]:
+        skip = min(start, WARM_UP_SECONDS)
+        failures = 0
+        for packet in self._packets(start - skip):
+            try:
+                frames = self._stream.decode(packet)
+            except av.FFmpegError:
+                failures += 1
+                if failures > BAD_PACKETS_IN_A_ROW:
+                    return
+                continue
+            failures = 0
+            for frame in frames:
+                if skip > 0:
+                    skip -= frame.samples / frame.sample_rate
+                if skip <= 0:
+                    yield frame
+
+    def _packets(self, start: float) -> Iterator["av.Packet[av.AudioStream]"]:
+        if self._format == "dsf" and start:
+            blocks = seeking.dsf_blocks(Untagged(self._file), start, self.seconds)
+            yield from map(av.Packet, blocks)
+            return
+        target = self._origin + int(start / self._tick)
+        try:
+            if self._format == "wv":
+                self._reopen()  # Having met the end, the demuxer would expect no header.
+                offset = seeking.wavpack_offset(Untagged(self._file), target)
+                self._container.seek(offset, unsupported_byte_offset=True)
+            elif start or not self._at_start:
+                self._container.seek(target, stream=self._stream)
+        except av.FFmpegError:  # No usable index: walk there from the top.
+            self._reopen()
+        self._at_start = False
+        arrived = not start
+        with suppress(av.FFmpegError):  # Damage ends the stream early.
+            for packet in self._container.demux(self._stream):
+                arrived = arrived or (packet.pts or 0) + (packet.duration or 0) > target
+                if arrived and packet.size:
+                    yield packet
