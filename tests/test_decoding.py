@@ -113,7 +113,7 @@ def test_most_of_a_long_file_is_never_read(tmp_path, name):
     def bytes_read():
         return int(Path("/proc/self/io").read_text().split()[1])
 
-    path = encode(tmp_path / name, np.tile(song("Extra Lives", seconds=30), 16))
+    path = encode(tmp_path / name, np.tile(song("Extra Lives", seconds=30), 30))
     before = bytes_read()
     analyse_file(str(path))
     assert bytes_read() - before < path.stat().st_size / 3

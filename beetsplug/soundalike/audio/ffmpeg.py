@@ -106,8 +106,8 @@ class FFmpegSource:
         try:
             if self._format == "wv":
                 self._reopen()  # Having met the end, the demuxer would expect no header.
-                offset = seeking.wavpack_offset(Untagged(self._file), target)
-                self._container.seek(offset, unsupported_byte_offset=True)
+                if offset := seeking.wavpack_offset(Untagged(self._file), target):
+                    self._container.seek(offset, unsupported_byte_offset=True)
             elif start or not self._at_start:
                 self._container.seek(target, stream=self._stream)
         except av.FFmpegError:  # No usable index: walk there from the top.
