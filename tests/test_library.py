@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from helpers import RATE, encode, song
 
-from beetsplug.soundalike.library import models
+from beetsplug.soundalike import model
 
 PLAIN = ["--variety", 0]
 
@@ -157,7 +157,7 @@ def test_refits_do_not_pile_up(beets):
 
 
 def test_a_large_library_takes_new_tracks_without_a_refit(beets):
-    copies = models.PART_TRACKS
+    copies = model.PLACED_AT_ONCE
     beets.sql(
         """WITH RECURSIVE n(i) AS (SELECT 100 UNION SELECT i + 1 FROM n LIMIT ?)
            INSERT INTO soundalike_analyses SELECT i, randomblob(16), version, seconds, fingerprint,

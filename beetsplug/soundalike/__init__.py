@@ -5,15 +5,16 @@ Every beets command loads this module, so it imports nothing heavy.
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from beets.plugins import BeetsPlugin
 
-from .commands import parsers
+from .commands import open_database, parsers
 from .settings import DEFAULTS, Settings
 
 if TYPE_CHECKING:
-    from beets.library import Album, Item, Library
+    from beets.library import Album, Item, LibModel, Library
     from beets.ui import Subcommand
 
 
@@ -22,6 +23,9 @@ class SoundalikePlugin(BeetsPlugin):
         super().__init__("soundalike")
         self.config.add(DEFAULTS)
         self._imported: list[int] = []
+        self._tags_changed = False
+        self.register_listener("database_change", self._note_change)
+        self.register_listener("cli_exit", self._record_change)
         self.register_listener("album_imported", self._note_album)
         self.register_listener("item_imported", self._note_item)
         # At the end, files are where they will stay and no prompt is waiting.
@@ -29,6 +33,16 @@ class SoundalikePlugin(BeetsPlugin):
 
     def commands(self) -> list[Subcommand]:
         return parsers.commands()
+
+    def _note_change(self, lib: Library, model: LibModel) -> None:
+        self._tags_changed = True
+
+    def _record_change(self, lib: Library) -> None:
+        """Let the next query know that what was learned from tags is out of date."""
+        changed, self._tags_changed = self._tags_changed, False
+        if changed:
+            with suppress(Exception):  # The command itself has succeeded.
+                open_database(lib).note_changed_tags()
 
     def _note_album(self, lib: Library, album: Album) -> None:
         for item in album.items():
@@ -42,8 +56,9 @@ class SoundalikePlugin(BeetsPlugin):
         imported, self._imported = self._imported, []
         try:
             if imported and Settings.parse(self.config).auto:
-                from .commands import analyze, open_database
+                from .commands import analyze
 
+                self._record_change(lib)
                 analyze.analyse_items(open_database(lib), imported)
         except Exception as error:  # The import itself has succeeded.
             self._log.warning("the new tracks were not analysed: {}", error)

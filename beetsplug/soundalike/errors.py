@@ -11,6 +11,10 @@ class UnusableAudioError(SoundalikeError):
     """A file holds nothing to analyse, and will not until it changes."""
 
 
+class UnreadableError(SoundalikeError):
+    """A file cannot be read now, but may be later."""
+
+
 class LibraryBusyError(SoundalikeError):
     """Another program keeps the library locked."""
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 PLACEHOLDERS = {"unknown", "unknown artist", "unknown album", "various", "various artists", "va"}
 GUESTS = re.compile(r"[\s(\[]+(feat\.?|ft\.?|featuring)\s.*", re.IGNORECASE | re.DOTALL)
@@ -26,6 +27,7 @@ COMMON_WORD = re.compile(
 )
 
 
+@lru_cache(maxsize=4096)
 def plain(text: str) -> str:
     """Drop case, Latin accents and punctuation, unless nothing else is there."""
     letters = re.sub("[\u0300-\u036f'\u2019]", "", unicodedata.normalize("NFKD", text))
@@ -36,6 +38,7 @@ def plain(text: str) -> str:
     return " ".join(words.split()) or text.strip()
 
 
+@lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
     """The main artist or the album that `name` stands for, or "" if it names none."""
     key = plain(GUESTS.sub("", name))

@@ -1,5 +1,6 @@
 """The plugin's configuration, checked once."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 import confuse
@@ -13,6 +14,9 @@ DEFAULTS = {
     "variety_field": "artist",
     "relative_to": None,
     "prefix": "",
+    "playlists": None,
+    "playlists_ignore": [],
+    "history": [],
 }
 
 
@@ -26,6 +30,9 @@ class Settings(NamedTuple):
     relative_to: str
     """One of "playlist", "library" and "absolute", or the path of a folder."""
     prefix: str
+    playlists: list[Path]
+    playlists_ignore: list[str]
+    history: list[Path]
 
     @classmethod
     def parse(cls, config: confuse.ConfigView) -> "Settings":
@@ -45,7 +52,24 @@ class Settings(NamedTuple):
             variety_field=config["variety_field"].as_str(),
             relative_to=relative_to,
             prefix=prefix,
+            playlists=_playlist_paths(config),
+            playlists_ignore=[view.as_str() for view in _each(config["playlists_ignore"])],
+            history=[view.as_path() for view in _each(config["history"])],
         )
+
+
+def _each(view: confuse.ConfigView) -> list[confuse.ConfigView]:
+    """The values of a setting that takes one or a list. `as_str_seq` would split at spaces."""
+    value = view.get()
+    return list(view.sequence()) if isinstance(value, list) else [view] if value else []
+
+
+def _playlist_paths(config: confuse.ConfigView) -> list[Path]:
+    if config["playlists"].get() is not None:
+        return [view.as_path() for view in _each(config["playlists"])]
+    folder = config.root()["playlist"]["playlist_dir"]
+    # "." is that plugin's default, not a folder that the user chose.
+    return [folder.as_path()] if folder.exists() and folder.get() not in (".", None) else []
 
 
 def _number(view: confuse.ConfigView, lowest: float, highest: float) -> float:

@@ -6,6 +6,7 @@ from ..arrays import Floats
 
 # Raise this whenever the same audio would get other values.
 ANALYSIS_VERSION = 1
+SIGNATURE_SHAPE = 16, 39
 
 
 class Analysis(NamedTuple):
@@ -16,4 +17,4 @@ class Analysis(NamedTuple):
     halves: Floats
     """The texture of each half of the excerpts, shape (2, width)."""
     signature: Floats
-    """Logan's clusters, shape (16, 39)."""
+    """Logan's clusters."""

@@ -4,6 +4,7 @@ from collections.abc import Container
 
 import numpy as np
 
+from ..arrays import Floats
 from ..errors import UnusableAudioError
 from . import Analysis, logan, shao, texture
 from .excerpts import Excerpts, read_excerpts
@@ -22,6 +23,12 @@ def analyse_file(
         if key in known:
             return key, None
         return key, describe(read_excerpts(source, block=block))
+
+
+def mfcc_frames(path: str, *, block: bool = False) -> Floats:
+    """Return the frames that the file's signature is made of, shape (frames, MFCCs)."""
+    with open_source(path) as source:
+        return np.concatenate(Spectrum.of(read_excerpts(source, block=block).samples).mfcc)
 
 
 def describe(excerpts: Excerpts) -> Analysis:

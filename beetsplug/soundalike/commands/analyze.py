@@ -4,7 +4,7 @@ import optparse
 from collections.abc import Sequence
 
 from ..errors import SoundalikeError
-from ..library import files, items, models
+from ..library import collection, files, items, models
 from ..library.database import Database
 from ..library.files import File, State
 from . import counted, tell, tell_list
@@ -30,6 +30,11 @@ def analyse_items(db: Database, item_ids: Sequence[int] | None, *, retry: bool =
     if pending:
         _analyse(db, pending)
     models.update(db)
+    if files.any_analysed(db):
+        learned = collection.StoredCollection(db, thorough=True)
+        # A query builds a small graph quickly. A large one is kept only for those who use it.
+        large = len(learned.model["hubness"]) > collection.QUICK_GRAPH_TRACKS
+        learned.prepare(graph=large and collection.has_graph(db))
     if missing := [files.describe_problem(f) for f in found if f.state is State.MISSING]:
         tell_list(f"Could not find {counted(len(missing), 'file')}:", missing)
     coverage = files.coverage(db)

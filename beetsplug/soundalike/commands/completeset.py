@@ -3,10 +3,8 @@
 import optparse
 from pathlib import Path
 
-from beets.library import Item
-
 from ..errors import SoundalikeError
-from ..library import items
+from ..library import items, playlists
 from ..library.database import Database
 from ..playlists import Entry
 from . import tell_list, user_path
@@ -18,38 +16,41 @@ MOST_NAMED = 200
 def run(db: Database, options: optparse.Values, args: list[str]) -> None:
     if bool("".join(args).strip()) == bool(options.playlist):
         raise SoundalikeError("give the set as either a query or --playlist FILE")
-    opening: list[Item | Entry] = []
     if options.playlist:
-        path = user_path(options.playlist)
-        members = _read(db, path)
-        seeds = [member for member in members if isinstance(member, int)]
-        if options.output:
-            # A playlist written over itself must not lose what did not match.
-            keep = user_path(options.output).resolve() == path.resolve()
-            found = iter(items.fetch(db, seeds))
-            opening = [
-                next(found) if isinstance(m, int) else m
-                for m in members
-                if keep or isinstance(m, int)
-            ]
+        seeds, opening = _from_playlist(db, user_path(options.playlist), options.output)
     else:
-        seeds = items.required_ids(db, args)
+        seeds, opening = items.required_ids(db, args), []
         if options.output:
-            opening = list(db.lib.items(args))
+            opening = playlists.entries_for(db, user_path(options.output), list(db.lib.items(args)))
     suggest_and_show(db, options, seeds, same_album=True, opening=opening)
 
 
-def _read(db: Database, path: Path) -> list[int | Entry]:
-    from ..library import playlists  # A set given as a query needs none of this.
+def _from_playlist(db: Database, path: Path, output: str | None) -> tuple[list[int], list[Entry]]:
+    """Return the seeds, and the entries that a written playlist is to open with."""
+    from ..playlists.reading import read_playlist  # A set given as a query needs no parser.
 
-    members = playlists.load(db, path)
-    if not members:
+    try:
+        entries = read_playlist(path)
+    except SoundalikeError as error:
+        raise SoundalikeError(f"cannot use {path}: {error}") from error
+    if not entries:
         raise SoundalikeError(f"{path} lists no tracks")
-    if unmatched := [member.location for member in members if isinstance(member, Entry)]:
+    pairs = list(zip(entries, playlists.Finder(db).match(path, entries), strict=True))
+    if unmatched := [entry.location for entry, track in pairs if not track]:
         heading = (
-            f"No one track in the library fits {len(unmatched):,} of {len(members):,} entries:"
+            f"No one track in the library fits {len(unmatched):,} of {len(entries):,} entries:"
         )
         tell_list(heading, unmatched, most=MOST_NAMED)
-    if len(unmatched) == len(members):
+    seeds = [track.id for _, track in pairs if track]
+    if not seeds:
         raise SoundalikeError(f"no entry of {path} is in the library: import its music first")
-    return members
+    if not output:
+        return seeds, []
+    # A playlist written over itself must not lose what did not match.
+    keep = user_path(output).resolve() == path.resolve()
+    rewritten = iter(playlists.entries_for(db, user_path(output), items.fetch(db, seeds)))
+    return seeds, [
+        next(rewritten)._replace(suggested=entry.suggested) if track else entry
+        for entry, track in pairs
+        if track or keep
+    ]

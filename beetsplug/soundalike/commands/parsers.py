@@ -19,7 +19,9 @@ if TYPE_CHECKING:
 
 ACTIONS = {
     "analyze": "analyse what is new or changed, then update the model",
-    "status": "show what is analysed, and what failed and why",
+    "learn": "read playlists and history again, and refit the model",
+    "status": "show what is analysed, what failed and why, and what was learned",
+    "evaluate": "measure how well each method does on this library",
 }
 
 
@@ -33,7 +35,7 @@ def commands() -> list[Subcommand]:
         "completeset", help="list what belongs with a set of tracks", aliases=["extend"]
     )
     completeset.parser.usage = "%prog [options] QUERY | --playlist FILE"
-    completeset.parser.add_option("--playlist", metavar="FILE", help="an M3U file of seeds")
+    completeset.parser.add_option("--playlist", metavar="FILE", help="a playlist of seeds")
 
     soundalike = Subcommand("soundalike", help="analyse the library for recommendations")
     soundalike.parser.usage = "%prog COMMAND [options]\n\nCommands:" + "".join(
@@ -74,18 +76,22 @@ def _suggesting(command: Subcommand) -> Subcommand:
     add("--seed", type="int", metavar="N", help="shuffle, the same way for the same N")
     parser.add_format_option(target="item")
     parser.add_path_option()
+    flag("--explain", help="give each suggestion's closest seed, and why")
     flag("--json", help="print a JSON array")
     add("-o", "--output", metavar="FILE", help="write an M3U playlist")
     flag("--force", help="let -o replace a file")
 
     advanced = parser.add_option_group("advanced")
     advanced.add_option(
-        "--method", default="blend", metavar="NAME", help="blend (default), sound or content"
+        "--method",
+        default="blend",
+        metavar="NAME",
+        help="blend (default), sound, dwa, content, artist, cooccurrence, hybrid, minhash or emd",
     )
     advanced.add_option(
         "--combine",
         metavar="HOW",
-        help="how distances to several seeds become one: min, median, mean or soft",
+        help="how distances to several seeds become one: min, median, mean, soft or (for emd) model",
     )
     return command
 
@@ -93,12 +99,16 @@ def _suggesting(command: Subcommand) -> Subcommand:
 def _run_action(lib: Library, _: optparse.Values, args: list[str]) -> None:
     name = args[0].replace("analyse", "analyze") if args else None
     if name not in ACTIONS:
-        raise UserError(f"give a command after `beet soundalike`: {' or '.join(ACTIONS)}")
+        raise UserError(f"give a command after `beet soundalike`: {', '.join(ACTIONS)}")
     parser = optparse.OptionParser(prog=f"beet soundalike {name}", description=ACTIONS[name])
     if name == "analyze":
         parser.usage = "%prog [options] [QUERY]"
         parser.add_option("-j", "--jobs", type="int", metavar="N", help="use N cores, not all")
         parser.add_option("--retry", action="store_true", help="try failed files again")
+    elif name == "evaluate":
+        parser.add_option("--method", action="append", metavar="NAME", help="test only these")
+        parser.add_option("--combine", metavar="HOW", help="in place of each method's default")
+        parser.add_option("--json", action="store_true", help="print JSON")
     _run(name, lib, *parser.parse_args(args[1:]))
 
 

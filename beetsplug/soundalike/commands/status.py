@@ -7,9 +7,10 @@ from beets import ui
 
 from ..errors import RUN_ANALYZE, SoundalikeError
 from ..library import files
+from ..library.collection import StoredCollection
 from ..library.database import Database
 from ..library.files import State
-from . import counted
+from . import counted, reports
 
 
 def run(db: Database, options: optparse.Values, args: list[str]) -> None:
@@ -36,3 +37,7 @@ def run(db: Database, options: optparse.Values, args: list[str]) -> None:
             ui.print_(f"{heading}: {len(by_state[state]):,}")
             for file in by_state[state]:
                 ui.print_(f"  {files.describe_problem(file)}")
+    if files.any_analysed(db):
+        collection = StoredCollection(db, thorough=True)
+        for line in (*reports.sources_read(db, collection.changes), *reports.taste(collection)):
+            ui.print_(line)

@@ -5,17 +5,20 @@ import optparse
 import os
 import random
 from collections.abc import Collection, Sequence
+from pathlib import Path
+from typing import Any
 
 from beets import ui
 from beets.library import Item
 
 from ..errors import RUN_ANALYZE, SoundalikeError
-from ..library import files, items
+from ..library import files, items, playlists
 from ..library.database import Database
 from ..library.suggestions import Answer, Request, suggest
 from ..playlists import Entry
+from ..playlists.writing import write_playlist
 from ..recommend.choice import Choice
-from ..recommend.methods import COMBINERS, METHODS
+from ..recommend.methods import METHODS
 from ..recommend.rules import Rules
 from . import MOST_LISTED, counted, tell, tell_list, user_path
 
@@ -26,16 +29,22 @@ def suggest_and_show(
     seeds: list[int],
     *,
     same_album: bool,
-    opening: Sequence[Item | Entry] = (),
+    opening: Sequence[Entry] = (),
 ) -> None:
     """`opening` goes before the suggestions in a written playlist."""
+    method = one_of("--method", options.method, METHODS)
+    if options.combine:
+        if not METHODS[method].combines:
+            raise SoundalikeError(f"--method {method} has no distances to --combine")
+        one_of(f"--combine, with --method {method},", options.combine, METHODS[method].combines)
     request = Request(
         seeds,
         _rules(db, options, same_album=same_album),
         unliked=sorted(_union(db, options.unlike or [])),
         candidates=_union(db, options.sources) if options.sources else None,
-        method=_one_of("--method", options.method, METHODS),
-        combine=options.combine and _one_of("--combine", options.combine, COMBINERS),
+        method=method,
+        combine=options.combine,
+        explain=options.explain,
     )
     answer = suggest(db, request)
     _tell_basis(db, answer)
@@ -45,17 +54,30 @@ def suggest_and_show(
         tell(f"No suggestions: {_why_nothing(db, request)}.")
     found = items.fetch(db, [choice.track.id for choice in answer.choices])
     if options.output:
-        from ..library import playlists
-
-        path = user_path(options.output)
-        playlists.save(db, path, [*opening, *found], replace=options.force)
-        tell(f"Wrote {counted(len(opening) + len(found), 'track')} to {path}.")
+        _write(db, user_path(options.output), opening, found, replace=options.force)
+    whys = answer.explanations
+    seed_items = items.fetch(db, [why.seed_id for why in whys.values()])
+    names = {seed.id: items.label(seed) for seed in seed_items}
     if options.json:
         choices = {choice.track.id: choice for choice in answer.choices}
-        ui.print_(json.dumps([_as_json(item, choices[item["id"]]) for item in found], indent=2))
-    else:
-        for item in found:
-            ui.print_(format(item))
+        objects = [_as_json(item, choices[item["id"]]) for item in found]
+        for one in objects:
+            if why := whys.get(one["id"]):
+                one |= {"seed_id": why.seed_id, "seed": names[why.seed_id], "reasons": why.reasons}
+        ui.print_(json.dumps(objects, indent=2))
+        return
+    for item in found:
+        ui.print_(format(item))
+        if why := whys.get(item["id"]):
+            ui.print_(f"    closest to {names[why.seed_id]}: {'; '.join(why.reasons)}")
+
+
+def _write(
+    db: Database, path: Path, opening: Sequence[Entry], found: list[Item], *, replace: bool
+) -> None:
+    suggestions = [e._replace(suggested=True) for e in playlists.entries_for(db, path, found)]
+    write_playlist(path, [*opening, *suggestions], replace=replace)
+    tell(f"Wrote {counted(len(opening) + len(found), 'track')} to {path}.")
 
 
 def _rules(db: Database, options: optparse.Values, *, same_album: bool) -> Rules:
@@ -79,7 +101,7 @@ def _union(db: Database, queries: list[str]) -> set[int]:
     return {i for text in queries for i in items.required_ids(db, items.split_query(text))}
 
 
-def _one_of(option: str, value: str, known: Collection[str]) -> str:
+def one_of(option: str, value: str, known: Collection[str]) -> str:
     if value not in known:
         raise SoundalikeError(f"{option} must be one of {', '.join(known)}")
     return value
@@ -97,6 +119,11 @@ def _tell_basis(db: Database, answer: Answer) -> None:
     if answer.missing:
         problems = [files.describe_problem(file) for file in answer.missing]
         tell_list(f"Could not find {counted(len(problems), 'suggested file')}:", problems)
+    changes = answer.collection.changes
+    if count := len(changes.new()) + len(changes.altered()) + len(changes.removed()):
+        tell(f"Took in changes to {counted(count, 'playlist')}: see `beet soundalike status`.")
+    if answer.collection.graph_is_behind:
+        tell("The song graph lacks the latest changes: `beet soundalike learn` rebuilds it.")
     tracks, analysed, waiting = answer.coverage
     if waiting:
         tell(f"Only {analysed:,} of {tracks:,} tracks are analysed: {RUN_ANALYZE} for the rest.")
@@ -105,11 +132,13 @@ def _tell_basis(db: Database, answer: Answer) -> None:
 def _why_nothing(db: Database, request: Request) -> str:
     if request.rules.variety and suggest(db, request._replace(rules=Rules(1, 0))).choices:
         return "the filters for albums, versions and short tracks leave none; try --variety 0"
+    if not METHODS[request.method].combines:
+        return f"--method {request.method} finds no track that shares anything with the seeds"
     cure = "analyse more music" if request.candidates is None else "widen --from"
     return f"there is no other analysed track; {cure}"
 
 
-def _as_json(item: Item, choice: Choice) -> dict[str, object]:
+def _as_json(item: Item, choice: Choice) -> dict[str, Any]:
     return {
         "id": item.id,
         "score": round(choice.score, 6),

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..audio import Analysis
-from .database import IN_LIST, LINKED, Database, id_list
+from .database import IN_LIST, LINKED, Database, id_list, raise_revision
 from .files import File
 
 # Shao's variances overflow float16. With the rest in it, a row fits one 4 KB page.
@@ -50,7 +50,7 @@ def save(db: Database, outcomes: Sequence[Outcome]) -> None:
                    FROM items WHERE id = ?""",
                 [file.stored_path, size, mtime_ns, db.version, key, problem, file.item_id],
             )
-        tx.mutate("UPDATE soundalike_state SET value = value + 1 WHERE name = 'files_revision'")
+        raise_revision(tx, "files")
 
 
 def ids_in_use(db: Database) -> list[int]:
@@ -65,14 +65,15 @@ def ids_in_use(db: Database) -> list[int]:
 
 def load(db: Database, ids: Sequence[int]) -> tuple[Floats, Floats]:
     """Return the features and the halves of these analyses, in their order."""
-    rows = db.rows(
-        f"SELECT id, features, halves FROM soundalike_analyses WHERE id {IN_LIST}",
-        id_list(ids),
-    )
-    by_id = {row["id"]: row for row in rows}
-    features = np.frombuffer(b"".join(by_id[i]["features"] for i in ids), FEATURES_TYPE)
-    halves = np.frombuffer(b"".join(by_id[i]["halves"] for i in ids), COMPACT_TYPE)
-    return features.reshape(len(ids), -1), halves.reshape(len(ids), 2, -1)
+    return column(db, "features", ids), column(db, "halves", ids).reshape(len(ids), 2, -1)
+
+
+def column(db: Database, name: str, ids: Sequence[int]) -> Floats:
+    """Return one kind of descriptor, as a row for each of these analyses."""
+    rows = db.rows(f"SELECT id, {name} FROM soundalike_analyses WHERE id {IN_LIST}", id_list(ids))
+    by_id = dict(map(tuple, rows))
+    dtype = FEATURES_TYPE if name == "features" else COMPACT_TYPE
+    return np.frombuffer(b"".join(by_id[i] for i in ids), dtype).reshape(len(ids), -1)
 
 
 def _encode(analysis: Analysis) -> tuple[float, bytes, bytes, bytes, bytes]:

@@ -45,6 +45,17 @@ class Database:
     def state(self, name: str) -> int:
         return int(self.column("SELECT value FROM soundalike_state WHERE name = ?", name)[0])
 
+    def revision(self) -> str:
+        """Changes when files are analysed, and when beets changes tags."""
+        return f"{self.state('files_revision')}.{self.state('tags_revision')}"
+
+    def note_changed_tags(self) -> None:
+        if self.rows(
+            "SELECT 1 FROM soundalike_learned UNION ALL SELECT 1 FROM soundalike_sources LIMIT 1"
+        ):
+            with self.writing() as tx:
+                raise_revision(tx, "tags")
+
     @contextmanager
     def writing(self) -> Generator[Transaction]:
         # beets commits even after an exception, and keeps its lock for ever if that
@@ -79,6 +90,10 @@ class Database:
                 "UPDATE soundalike_state SET value = ? WHERE name = 'schema_version'",
                 [len(MIGRATIONS)],
             )
+
+
+def raise_revision(tx: Transaction, of: str) -> None:
+    tx.mutate("UPDATE soundalike_state SET value = value + 1 WHERE name = ?", [f"{of}_revision"])
 
 
 @contextmanager

@@ -1,13 +1,12 @@
 """Make a private library list what a folder holds, without touching the files."""
 
-import os
 from collections import defaultdict
-from collections.abc import Iterator
-from itertools import chain
 from pathlib import Path
 
 from beets.library import Item, Library, ReadError
 from beets.util import displayable_path
+
+from ..walking import files_under
 
 AUDIO_EXTENSIONS = {
     *(".mp3", ".m4a", ".m4b", ".mp4", ".aac", ".alac", ".flac", ".ogg", ".oga", ".opus"),
@@ -20,7 +19,7 @@ def mirror(lib: Library, *folders: Path) -> list[str]:
     listed = {item.filepath: item for item in lib.items()}
     unreadable = []
     albums = defaultdict(list)
-    for path in chain.from_iterable(map(_audio_files, folders)):
+    for path in (path for folder in folders for path in files_under(folder, AUDIO_EXTENSIONS)):
         try:
             if path in listed and listed[path].mtime == listed[path].current_mtime():
                 del listed[path]
@@ -37,17 +36,3 @@ def mirror(lib: Library, *folders: Path) -> list[str]:
         for items in albums.values():
             lib.add_album(items)
     return unreadable
-
-
-def _audio_files(folder: Path) -> Iterator[Path]:
-    visited = set()
-    for parent, subfolders, names in os.walk(folder, followlinks=True):
-        if (real := os.path.realpath(parent)) in visited:  # Links can form a loop.
-            subfolders.clear()
-            continue
-        visited.add(real)
-        subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
-        for path in (Path(parent, name) for name in sorted(names)):
-            hidden = path.name.startswith("._")  # macOS keeps file metadata in these.
-            if path.suffix.lower() in AUDIO_EXTENSIONS and not hidden and path.is_file():
-                yield path

@@ -57,17 +57,3 @@ def fetch(db: Database, ids: Sequence[int]) -> list[Item]:
 def label(item: Item) -> str:
     name = " - ".join(filter(None, [item.artist, item.title]))
     return name or displayable_path(os.path.basename(item.path))
-
-
-def locations(db: Database) -> list[tuple[int, str, str, float]]:
-    """Return each item's id, path, "artist - title" and length."""
-    rows = db.rows(
-        """SELECT id, CAST(path AS BLOB), coalesce(artist || ' - ' || title, ''),
-               coalesce(length, 0)
-           FROM items WHERE path IS NOT NULL"""
-    )
-    folder = db.lib.directory
-    return [
-        (item_id, os.fsdecode(os.path.join(folder, path)), label, seconds)
-        for item_id, path, label, seconds in rows
-    ]

@@ -4,7 +4,6 @@ Its rows are analyses, not items, so nothing that happens to items can put a row
 on the wrong song.
 """
 
-import io
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -15,10 +14,9 @@ from numpy.typing import NDArray
 from .. import model
 from ..arrays import Ints
 from ..errors import NotAnalysedError, SoundalikeError
-from . import analyses
+from . import analyses, blobs
 from .database import Database
 
-PART_TRACKS = 2000
 # A library this small is fitted in about a second, so every change refits it.
 SMALL_LIBRARY = 1000
 REFIT_GROWTH = 1.2
@@ -46,7 +44,7 @@ class StoredModel(Mapping[str, NDArray[Any]]):
             )
             if not parts:
                 raise SoundalikeError("the model was replaced while in use: try again")
-            self._loaded[name] = np.concatenate([np.load(io.BytesIO(p)) for p in parts])
+            self._loaded[name] = blobs.decode(*parts)
         return self._loaded[name]
 
     def __iter__(self) -> Iterator[str]:
@@ -56,12 +54,12 @@ class StoredModel(Mapping[str, NDArray[Any]]):
     def __len__(self) -> int:
         return sum(1 for _ in self)
 
-    def rows_of(self, analysis_ids: Sequence[int]) -> Ints:
-        """Return the row of each analysis, or -1 where it has none."""
-        ids = self["analysis_id"]
-        rows = np.full(max(ids.max(), *analysis_ids, 0) + 1, -1)
-        rows[ids] = np.arange(len(ids))
-        return rows[list(analysis_ids)]
+
+def rows_of(ids_by_row: Ints, analysis_ids: Sequence[int]) -> Ints:
+    """Return the row of each analysis, or -1 where it has none."""
+    rows = np.full(max(ids_by_row.max(), *analysis_ids, 0) + 1, -1)
+    rows[ids_by_row] = np.arange(len(ids_by_row))
+    return rows[list(analysis_ids)]
 
 
 def for_query(db: Database) -> StoredModel:
@@ -85,7 +83,7 @@ def update(db: Database, *, for_query: bool = False) -> None:
     if not stored:
         _refit(db, ids, revision)
         return
-    new = [i for i, row in zip(ids, stored.rows_of(ids), strict=True) if row < 0]
+    new = [i for i, row in zip(ids, rows_of(stored["analysis_id"], ids), strict=True) if row < 0]
     placed = len(stored["analysis_id"]) + len(new)
     if for_query:
         outgrown = placed >= QUERY_REFIT_GROWTH * stored.fitted_tracks
@@ -97,6 +95,13 @@ def update(db: Database, *, for_query: bool = False) -> None:
         _refit(db, ids, revision)
     elif new or stored.files_revision != revision:
         _extend(db, stored, new, revision)
+
+
+def refit(db: Database) -> None:
+    revision = db.state("files_revision")
+    if not (ids := analyses.ids_in_use(db)):
+        raise NotAnalysedError
+    _refit(db, ids, revision)
 
 
 def _version(db: Database) -> str:
@@ -144,18 +149,16 @@ def _extend(db: Database, stored: StoredModel, ids: list[int], revision: int) ->
 
 
 def _placed(db: Database, fitted: model.Model, ids: list[int]) -> Iterator[dict[str, NDArray[Any]]]:
-    for start in range(0, len(ids), PART_TRACKS):
-        some = ids[start : start + PART_TRACKS]
+    for start in range(0, len(ids), model.PLACED_AT_ONCE):
+        some = ids[start : start + model.PLACED_AT_ONCE]
         yield {"analysis_id": np.array(some), **model.place(fitted, *analyses.load(db, some))}
 
 
 def _write_part(tx: Transaction, model_id: int, part: int, arrays: model.Model) -> None:
     for name, array in arrays.items():
-        data = io.BytesIO()
-        np.save(data, array, allow_pickle=False)
         tx.mutate(
             "INSERT INTO soundalike_arrays VALUES (?, ?, ?, ?)",
-            [model_id, name, part, data.getvalue()],
+            [model_id, name, part, blobs.encode(array)],
         )
 
 

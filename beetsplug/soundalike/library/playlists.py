@@ -1,39 +1,48 @@
 """Playlist files as lists of the library's items."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from beets.library import Item
 
 from ..playlists import Entry
 from ..playlists.matching import Known, Matcher
-from ..playlists.reading import read_playlist
-from ..playlists.writing import location_of, write_playlist
+from ..playlists.writing import location_of
 from . import items
 from .database import Database
 
 
-def load(db: Database, path: Path) -> list[int | Entry]:
-    """Return an item id for each entry, or the entry itself where no one track fits."""
-    entries = read_playlist(path)
-    tracks = [Known(*location) for location in items.locations(db)]
-    matcher = Matcher(tracks, os.fsdecode(db.lib.directory), db.settings.prefix)
-    folder = os.path.dirname(os.path.abspath(path))
-    # The configured base comes first, so that what was written reads back the same.
-    folders = [_base(db, path) or folder, folder, os.path.realpath(folder)]
-    return [matcher.match(entry, folders) or entry for entry in entries]
+class Finder:
+    """Reads the library once, to match any number of playlists."""
+
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        rows = db.rows(
+            """SELECT id, CAST(path AS BLOB), coalesce(artist, ''), coalesce(title, ''),
+                   coalesce(length, 0), coalesce(album, ''), coalesce(track, 0)
+               FROM items WHERE path IS NOT NULL"""
+        )
+        folder = db.lib.directory
+        self.tracks = [
+            Known(item_id, os.fsdecode(os.path.join(folder, path)), *tags)
+            for item_id, path, *tags in rows
+        ]
+        self._matcher = Matcher(self.tracks, os.fsdecode(folder), db.settings.prefix)
+
+    def match(self, playlist: Path, entries: Iterable[Entry]) -> list[Known | None]:
+        folder = os.path.dirname(os.path.abspath(playlist))
+        # The configured base comes first, so that what was written reads back the same.
+        folders = [_base(self._db, playlist) or folder, folder, os.path.realpath(folder)]
+        return [self._matcher.match(entry, list(dict.fromkeys(folders))) for entry in entries]
 
 
-def save(db: Database, path: Path, members: Iterable[Item | Entry], *, replace: bool) -> None:
-    base = _base(db, path)
-
-    def entry_of(item: Item) -> Entry:
-        location = location_of(os.fsdecode(item.path), base, db.settings.prefix)
-        return Entry(location, items.label(item), item.length)
-
-    entries = (m if isinstance(m, Entry) else entry_of(m) for m in members)
-    write_playlist(path, entries, replace=replace)
+def entries_for(db: Database, playlist: Path, members: Sequence[Item]) -> list[Entry]:
+    base, prefix = _base(db, playlist), db.settings.prefix
+    return [
+        Entry(location_of(os.fsdecode(item.path), base, prefix), items.label(item), item.length)
+        for item in members
+    ]
 
 
 def _base(db: Database, playlist: Path) -> str | None:

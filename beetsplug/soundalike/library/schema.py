@@ -2,7 +2,8 @@
 
 CREATE_TABLES = (
     "CREATE TABLE soundalike_state (name TEXT PRIMARY KEY, value INTEGER NOT NULL)",
-    "INSERT INTO soundalike_state VALUES ('schema_version', 0), ('files_revision', 0)",
+    "INSERT INTO soundalike_state VALUES ('schema_version', 0), "
+    "('files_revision', 0), ('tags_revision', 0)",
     # Keyed by content, since beets reuses item ids and changes them on re-import.
     """CREATE TABLE soundalike_analyses (
         id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -41,6 +42,29 @@ CREATE_TABLES = (
         part INTEGER NOT NULL,
         data BLOB NOT NULL,
         PRIMARY KEY (model_id, name, part)
+    )""",
+    # What each playlist or history file said when it was last read: see `Source`.
+    """CREATE TABLE soundalike_sources (
+        path BLOB PRIMARY KEY,
+        is_history INTEGER NOT NULL,
+        stamp TEXT NOT NULL,
+        revision TEXT NOT NULL,
+        read_at REAL NOT NULL,
+        entries INTEGER NOT NULL,
+        lists TEXT NOT NULL,
+        unmatched INTEGER NOT NULL,
+        examples TEXT NOT NULL,
+        unanalysed INTEGER NOT NULL,
+        suggested INTEGER NOT NULL,
+        skipped TEXT NOT NULL
+    )""",
+    # The arrays of the taste and of the song graph. `basis` names what they came from.
+    """CREATE TABLE soundalike_learned (
+        kind TEXT NOT NULL,
+        name TEXT NOT NULL,
+        basis TEXT NOT NULL,
+        data BLOB NOT NULL,
+        PRIMARY KEY (kind, name)
     )""",
 )
 

@@ -6,13 +6,14 @@ from typing import NamedTuple
 from ..arrays import Ints
 from ..errors import RUN_ANALYZE, NotAnalysedError, SoundalikeError
 from ..recommend.choice import Choice, choose
-from ..recommend.methods import METHODS
+from ..recommend.explanations import explain
+from ..recommend.methods import METHODS, Query
 from ..recommend.rules import Rules
 from ..recommend.tracks import Track
-from . import files, models
+from . import files
+from .collection import StoredCollection
 from .database import Database
 from .files import File, State
-from .tracks import Tracks
 
 MOST_ANALYSED_ON_THE_SPOT = 50
 MOST_ROUNDS = 6
@@ -25,16 +26,25 @@ class Request(NamedTuple):
     candidates: set[int] | None = None
     method: str = "blend"
     combine: str | None = None
+    explain: bool = False
+
+
+class Why(NamedTuple):
+    seed_id: int
+    reasons: list[str]
 
 
 class Answer(NamedTuple):
     choices: list[Choice]
+    explanations: dict[int, Why]
+    """By item id, if they were asked for."""
     seeds: list[int]
     unusable: list[File]
     """Seeds and unliked tracks that have no analysis."""
     missing: list[File]
     """Suggestions whose files are out of reach, as on an unmounted drive."""
     coverage: files.Coverage
+    collection: StoredCollection
 
 
 def suggest(db: Database, request: Request) -> Answer:
@@ -54,12 +64,16 @@ def suggest(db: Database, request: Request) -> Answer:
     # A suggestion's file may hold other audio by now. Checking only those that are
     # chosen keeps the query quick.
     for _ in range(MOST_ROUNDS):
-        choices, analysis_ids = _choose(db, request, barred)
-        chosen = _verified(db, list(analysis_ids))
-        wrong = [file for file in chosen if file.analysis_id != analysis_ids[file.item_id]]
+        collection = StoredCollection(db)
+        choices, explanations = _choose(collection, request, barred)
+        ranked_as = {c.track.id: collection.model["analysis_id"][c.track.row] for c in choices}
+        chosen = _verified(db, list(ranked_as))
+        wrong = [file for file in chosen if file.analysis_id != ranked_as[file.item_id]]
         if not wrong:
             missing = [file for file in chosen if file.state is State.MISSING]
-            return Answer(choices, seeds, unusable, missing, files.coverage(db))
+            return Answer(
+                choices, explanations, seeds, unusable, missing, files.coverage(db), collection
+            )
         barred |= {file.item_id for file in wrong if not file.analysis_id}
     raise SoundalikeError(f"many files have changed or are missing: {RUN_ANALYZE}")
 
@@ -79,20 +93,15 @@ def _verified(db: Database, item_ids: Sequence[int]) -> list[File]:
 
 
 def _choose(
-    db: Database, request: Request, barred: set[int]
-) -> tuple[list[Choice], dict[int, int]]:
-    """Return the choices, and for each one's item the analysis that ranked it."""
-    model = models.for_query(db)
-    tracks = Tracks(db, model)
+    collection: StoredCollection, request: Request, barred: set[int]
+) -> tuple[list[Choice], dict[int, Why]]:
+    tracks, allowed, method = collection.tracks, request.candidates, METHODS[request.method]
     seeds, unliked = tracks.with_ids(request.seeds), tracks.with_ids(request.unliked)
     if not seeds:
         raise SoundalikeError("the library changed during the query: try again")
-    similarity = METHODS[request.method].scores(
-        model, sorted({t.row for t in seeds}), [t.row for t in unliked], request.combine
-    )
-
-    allowed = request.candidates
-    allowed_rows = None if allowed is None else tracks.rows_of(allowed)
+    seed_at = {seed.row: seed.id for seed in seeds}
+    rows = None if allowed is None else tracks.rows_of(allowed)
+    query = Query(sorted(seed_at), sorted({t.row for t in unliked}), request.combine, rows)
 
     def candidates_at(rows: Ints) -> list[Track]:
         return [
@@ -102,15 +111,20 @@ def _choose(
         ]
 
     choices = choose(
-        similarity,
-        model["sound"],
+        method.scores(collection, query),
+        collection.model["sound"],
         candidates_at,
-        rows=allowed_rows,
+        rows=rows,
         seeds=seeds,
         unliked=unliked,
         rules=request.rules,
     )
-    return choices, {c.track.id: int(model["analysis_id"][c.track.row]) for c in choices}
+    explained = [choice.track for choice in choices if request.explain]
+    explanations = explain(method, collection, query, [track.row for track in explained])
+    return choices, {
+        track.id: Why(seed_at[seed_row], reasons)
+        for track, (seed_row, reasons) in zip(explained, explanations, strict=True)
+    }
 
 
 def _why_unusable(unusable: Sequence[File]) -> str:

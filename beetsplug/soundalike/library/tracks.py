@@ -7,19 +7,23 @@ from beets.library import Item
 
 from ..arrays import Ints
 from ..errors import SoundalikeError
+from ..model.lists import Lists
+from ..recommend.taste import Tags
 from ..recommend.tracks import Track
 from .database import IN_LIST, LINKED, Database, id_list
-from .models import StoredModel
+from .models import rows_of
+from .sources import Source
 
 # A compilation with no album artist is still one album.
 ALBUM_ARTIST = "nullif(albumartist, ''), album_id"
-TAGS = ("artist", "title", "album", ALBUM_ARTIST, "mb_trackid", "mb_workid")
+TEXT_TAGS = ("artist", "title", "album", ALBUM_ARTIST, "mb_trackid", "mb_workid", "genres")
 MULTI_VALUE_SEPARATOR = "\\\N{SYMBOL FOR NULL}"
 
 
 class Tracks:
-    def __init__(self, db: Database, model: StoredModel) -> None:
-        self._db, self._model = db, model
+    def __init__(self, db: Database, analysis_ids: Ints) -> None:
+        """Take the analysis of each row."""
+        self._db, self._analysis_ids = db, analysis_ids
         self._counted_name, self._field_values = _field_sql(db, db.settings.variety_field)
 
     def with_ids(self, item_ids: Iterable[int]) -> list[Track]:
@@ -27,30 +31,50 @@ class Tracks:
 
     def rows_of(self, item_ids: Iterable[int]) -> Ints:
         linked = f"SELECT analysis_id FROM soundalike_files WHERE analysis_id AND item_id {IN_LIST}"
-        rows = self._model.rows_of(sorted(set(self._db.column(linked, id_list(item_ids)))))
+        ids = sorted(set(self._db.column(linked, id_list(item_ids))))
+        rows = rows_of(self._analysis_ids, ids)
         return np.sort(rows[rows >= 0])
 
     def at_rows(self, rows: Ints) -> list[Track]:
         place = {row: i for i, row in enumerate(rows.tolist())}
-        tracks = self._select("analysis_id", self._model["analysis_id"][rows])
+        tracks = self._select("analysis_id", self._analysis_ids[rows])
         return sorted(tracks, key=lambda track: place[track.row])
 
+    def every(self) -> list[Track]:
+        return self._select("analysis_id", self._analysis_ids)
+
+    def tags(self) -> Tags:
+        return Tags.of(self.every(), len(self._analysis_ids))
+
+    def lists(self, sources: Iterable[Source]) -> Lists:
+        row_of = {analysis: row for row, analysis in enumerate(self._analysis_ids.tolist())}
+        return Lists.of(
+            ([row_of[i] for i in ids if i in row_of], weight)
+            for source in sources
+            for ids, weight in source.weighted_lists()
+        )
+
     def _select(self, column: str, ids: Iterable[int]) -> list[Track]:
-        texts = [f"CAST(coalesce({sql}, '') AS TEXT)" for sql in (*TAGS, self._counted_name)]
+        texts = [f"CAST(coalesce({sql}, '') AS TEXT)" for sql in (*TEXT_TAGS, self._counted_name)]
         found = self._db.rows(
-            f"""SELECT analysis_id, item_id, seconds, fingerprint, {", ".join(texts)}
+            f"""SELECT analysis_id, item_id, seconds, fingerprint, {", ".join(texts)},
+                    CAST(coalesce(nullif(original_year, 0), year, 0) AS INTEGER)
                 FROM soundalike_files f
                 JOIN items ON {LINKED}
                 JOIN soundalike_analyses a ON a.id = analysis_id
                 WHERE {column} {IN_LIST} ORDER BY item_id""",
             *(*self._field_values, self._db.version, id_list(ids)),
         )
-        rows = self._model.rows_of([values[0] for values in found]).tolist()
+        rows = rows_of(self._analysis_ids, [values[0] for values in found]).tolist()
         return [
-            Track._make((item_id, row, *tags, names.split(MULTI_VALUE_SEPARATOR)[0]))
-            for row, (_, item_id, *tags, names) in zip(rows, found, strict=True)
+            Track._make((item_id, row, *tags, _first(genres), _first(names), year))
+            for row, (_, item_id, *tags, genres, names, year) in zip(rows, found, strict=True)
             if row >= 0
         ]
+
+
+def _first(values: str) -> str:
+    return values.partition(MULTI_VALUE_SEPARATOR)[0]
 
 
 def _field_sql(db: Database, field: str) -> tuple[str, list[str]]:
@@ -62,7 +86,6 @@ def _field_sql(db: Database, field: str) -> tuple[str, list[str]]:
     on_item, on_album = lookup.format("item"), lookup.format("album")
     if not db.rows(f"{on_item} UNION ALL {on_album} LIMIT 1", field, field):
         raise SoundalikeError(f"soundalike.variety_field: no track has a field named {field!r}")
-    return (
-        f"""({on_item} AND entity_id = items.id), ({on_album} AND entity_id = album_id)""",
-        [field, field],
-    )
+    return f"({on_item} AND entity_id = items.id), ({on_album} AND entity_id = album_id)", [
+        field
+    ] * 2

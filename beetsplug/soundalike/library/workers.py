@@ -1,9 +1,9 @@
 """Analyse files in worker processes, so that a crashed or hung decoder costs one file."""
 
 import os
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent import futures
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from itertools import islice
 from multiprocessing.context import SpawnContext
 from typing import Any
@@ -11,12 +11,13 @@ from typing import Any
 import pebble
 from beets.util import syspath
 
+from ..arrays import Floats
 from ..audio import Analysis
-from ..audio.analyse import analyse_file
+from ..audio.analyse import analyse_file, mfcc_frames
 from ..errors import SoundalikeError, UnusableAudioError
 from ..settings import Settings
 from .analyses import Outcome
-from .files import File
+from .files import File, describe_problem
 
 NICENESS = 10
 QUEUED_A_WORKER = 8
@@ -38,18 +39,39 @@ def analyse_all(
     files: Sequence[File], known: frozenset[bytes], settings: Settings
 ) -> Generator[list[Outcome]]:
     """Yield the outcomes as they come, and something at least every second."""
+    with closing(_run(_analyse, files, settings, known)) as batches:
+        for done in batches:
+            yield [_outcome(file, future) for file, future in done]
+
+
+def decode_frames(files: Sequence[File], settings: Settings) -> list[tuple[File, Floats]]:
+    """Return each file's MFCC frames. All of them must be readable."""
+    done = [pair for batch in _run(_frames, files, settings) for pair in batch] if files else []
+    for file, future in done:
+        if future.exception():
+            problem = file._replace(problem=_outcome(file, future).problem)
+            raise SoundalikeError(f"cannot decode {describe_problem(problem)}")
+    return [(file, future.result()) for file, future in done]
+
+
+def _run(
+    task: Callable[[str, bool], object],
+    files: Sequence[File],
+    settings: Settings,
+    known: frozenset[bytes] = frozenset(),
+) -> Generator[list[tuple[File, futures.Future[Any]]]]:
     jobs = min(settings.jobs or _usable_cores(), len(files))
     waiting = iter(files)
     running: dict[futures.Future[Any], File] = {}
     with _pool(jobs, known) as pool:
         while True:
             for file in islice(waiting, jobs * QUEUED_A_WORKER - len(running)):
-                arguments = syspath(file.path), settings.excerpts == "block"
-                running[pool.schedule(_work, arguments, timeout=settings.timeout)] = file
+                arguments = os.fsdecode(syspath(file.path)), settings.excerpts == "block"
+                running[pool.schedule(task, arguments, timeout=settings.timeout)] = file
             if not running:
                 return
             done, _ = futures.wait(running, 1, futures.FIRST_COMPLETED)
-            yield [_outcome(running.pop(future), future) for future in done]
+            yield [(running.pop(future), future) for future in done]
 
 
 def _usable_cores() -> int:
@@ -91,8 +113,12 @@ def _start(known: frozenset[bytes]) -> None:
         os.nice(NICENESS)
 
 
-def _work(path: str, block: bool) -> tuple[bytes, Analysis | None]:
-    return analyse_file(os.fsdecode(path), block=block, known=_known_keys)
+def _analyse(path: str, block: bool) -> tuple[bytes, Analysis | None]:
+    return analyse_file(path, block=block, known=_known_keys)
+
+
+def _frames(path: str, block: bool) -> Floats:
+    return mfcc_frames(path, block=block)
 
 
 def _outcome(file: File, future: futures.Future[Any]) -> Outcome:

@@ -9,7 +9,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
+from .quantiles import knots_of, normal_scores
 from .space import SoundSpace
 
 Model = Mapping[str, Floats]
@@ -18,25 +19,38 @@ Model = Mapping[str, Floats]
 MODEL_VERSION = 1
 # More tracks than this tell a fit little more, and its cost grows with their square.
 SAMPLE_SIZE = 4000
+PLACED_AT_ONCE = 2000
 
 
 def fit(features: Floats, halves: Floats) -> dict[str, Floats]:
     """Learn from `features` (tracks, width) and `halves` (tracks, 2, width)."""
-    deviation = features.std(axis=0, dtype=np.float64)
+    knots = knots_of(features)
+    scores = normal_scores(features, knots)
     return {
-        "feature_mean": features.mean(axis=0, dtype=np.float64),
-        "feature_scale": np.where(deviation > 0, deviation, 1),
+        "feature_knots": knots,
+        "feature_mean": scores.mean(axis=0),
+        "feature_scale": scores.std(axis=0).clip(0.1),
         **SoundSpace.fit(halves)._asdict(),
     }
 
 
 def place(fitted: Model, features: Floats, halves: Floats) -> dict[str, Floats]:
     """Give tracks their coordinates, whether or not the fit saw them."""
-    space = SoundSpace(*(fitted[name] for name in SoundSpace._fields))
+    space = SoundSpace.within(fitted)
     sound = space.project(halves)
-    standardised = (features - fitted["feature_mean"]) / fitted["feature_scale"]
+    scores = normal_scores(features, fitted["feature_knots"])
+    standardised = (scores - fitted["feature_mean"]) / fitted["feature_scale"]
     return {
         "features": standardised.astype(np.float32),
         "sound": sound,
         "hubness": space.hubness(sound),
     }
+
+
+def place_all(features: Floats, halves: Floats, *, fit_on: Ints) -> dict[str, Floats]:
+    """Make a whole model in memory, fitted to the rows `fit_on`."""
+    sample = np.random.default_rng(0).permutation(fit_on)[:SAMPLE_SIZE]
+    fitted = fit(features[sample], halves[sample])
+    blocks = (slice(i, i + PLACED_AT_ONCE) for i in range(0, len(features), PLACED_AT_ONCE))
+    parts = [place(fitted, features[block], halves[block]) for block in blocks]
+    return fitted | {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}

@@ -1,29 +1,31 @@
 """The sound space, where the cosine of two tracks tells how alike they sound."""
 
-from statistics import NormalDist
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Floats
+from .quantiles import knots_of, normal_scores
 
 DIMENSIONS = 96
 SHRINKAGE = 0.3
 SCATTER_NEIGHBOURS = 3
 HUB_NEIGHBOURS = 10
 SAME_TRACK = 0.999
-NORMAL_SCORES = np.linspace(-2.6, 2.6, 27)
-QUANTILES = np.array([NormalDist().cdf(score) for score in NORMAL_SCORES])
 
 
 class SoundSpace(NamedTuple):
     knots: Floats
-    """Each descriptor's values at `QUANTILES`, shape (width, quantiles)."""
     centre: Floats
     axes: Floats
     """Shape (width, dimensions)."""
     landmarks: Floats
     """The fitted tracks' coordinates, against which hubs are measured."""
+
+    @classmethod
+    def within(cls, model: Mapping[str, Floats]) -> "SoundSpace":
+        return cls(*(model[name] for name in cls._fields))
 
     @classmethod
     def fit(cls, halves: Floats) -> "SoundSpace":
@@ -33,9 +35,8 @@ class SoundSpace(NamedTuple):
         together, so those directions are scaled down. A second pass does the same
         with what differs between nearest neighbours. Neither needs tags.
         """
-        pooled = halves.reshape(-1, halves.shape[-1]).astype(np.float64)
-        knots = np.quantile(pooled, QUANTILES, axis=0).T
-        scores = _normal_scores(halves, knots)
+        knots = knots_of(halves)
+        scores = normal_scores(halves, knots)
         centre = scores.mean(axis=(0, 1))
         tracks = scores.mean(axis=1) - centre
 
@@ -47,8 +48,19 @@ class SoundSpace(NamedTuple):
 
     def project(self, halves: Floats) -> Floats:
         """Return unit vectors, shape (tracks, dimensions)."""
-        tracks = _normal_scores(halves, self.knots).mean(axis=1) - self.centre
-        return _unit(tracks @ self.axes)
+        return _unit(self._centred(halves) @ self.axes)
+
+    def cosine_terms(self, pair: Floats) -> Floats:
+        """Split the cosine of two tracks, shape (2, 2, width), into a term a descriptor."""
+        tracks = self._centred(pair)
+        lengths = np.linalg.norm(tracks @ self.axes, axis=1, keepdims=True).clip(1e-6)
+        pulls = self.project(pair)[::-1] @ self.axes.T
+        terms: Floats = (tracks / lengths * pulls).mean(axis=0)
+        return terms
+
+    def _centred(self, halves: Floats) -> Floats:
+        centred: Floats = normal_scores(halves, self.knots).mean(axis=1) - self.centre
+        return centred
 
     def hubness(self, vectors: Floats) -> Floats:
         """How close each track is to its nearest landmarks. A hub is close to many."""
@@ -57,11 +69,6 @@ class SoundSpace(NamedTuple):
 
 def without_hubs(cosines: Floats, row_hubness: Floats, column_hubness: Floats) -> Floats:
     return cosines - (row_hubness[:, None] + column_hubness) / 2
-
-
-def _normal_scores(halves: Floats, knots: Floats) -> Floats:
-    by_descriptor = zip(np.ascontiguousarray(halves.T, np.float32), knots, strict=True)
-    return np.array([np.interp(v, k, NORMAL_SCORES) for v, k in by_descriptor]).T
 
 
 def _scatter(differences: Floats) -> Floats:

@@ -2,6 +2,10 @@
 
 from typing import NamedTuple
 
+EXTENSIONS = {".m3u", ".m3u8", ".pls", ".xspf"}
+# Stands before an entry that this plugin chose, followed by that entry's label.
+SUGGESTED = "#SOUNDALIKE-SUGGESTED:"
+
 
 class Entry(NamedTuple):
     location: str
@@ -9,3 +13,4 @@ class Entry(NamedTuple):
     label: str = ""
     """Mostly "artist - title"."""
     seconds: float | None = None
+    suggested: bool = False

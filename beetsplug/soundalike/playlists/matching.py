@@ -24,8 +24,15 @@ class Known(NamedTuple):
 
     id: int
     path: str
-    label: str
-    seconds: float
+    artist: str = ""
+    title: str = ""
+    seconds: float = 0
+    album: str = ""
+    number: int = 0
+
+    @property
+    def label(self) -> str:
+        return f"{self.artist} - {self.title}"
 
 
 class Matcher:
@@ -33,22 +40,22 @@ class Matcher:
         self._tracks, self._music_folder, self._prefix = tracks, music_folder, prefix
         self._by_path = {os.path.normpath(track.path): track for track in tracks}
 
-    def match(self, entry: Entry, folders: Sequence[str]) -> int | None:
-        """Return the id of the one track that fits. Relative paths start in `folders`."""
+    def match(self, entry: Entry, folders: Sequence[str]) -> Known | None:
+        """Return the one track that fits. Relative paths start in `folders`."""
         spellings = list(self._spellings(entry.location))
         if not spellings:
             return None
         for spelling in spellings:
             for folder in (*folders, self._music_folder):
                 if track := self._by_path.get(os.path.normpath(os.path.join(folder, spelling))):
-                    return track.id
+                    return track
         tracks = next(filter(None, (self._with_same_ending(s, entry) for s in spellings)), [])
         if len(tracks) != 1 and entry.label:
             labelled = self._by_label.get(plain(entry.label), [])
             tracks = [track for track in labelled if not tracks or track in tracks]
             if entry.seconds and (len(tracks) > 1 or not song_key(entry.label.split(" - ")[-1])):
                 tracks = [t for t in tracks if abs(t.seconds - entry.seconds) < LENGTH_TOLERANCE]
-        return tracks[0].id if len(tracks) == 1 else None
+        return tracks[0] if len(tracks) == 1 else None
 
     def _spellings(self, location: str) -> Iterator[str]:
         """Yield the paths that a location may mean, the most literal first."""
@@ -94,8 +101,7 @@ class Matcher:
     def _by_label(self) -> dict[str, list[Known]]:
         index = defaultdict(list)
         for track in self._tracks:
-            artist, _, title = track.label.partition(" - ")
-            if artist and title:
+            if track.artist and track.title:
                 index[plain(track.label)].append(track)
         return index
 

@@ -1,50 +1,69 @@
-"""Read M3U and M3U8 files."""
+"""Read M3U, M3U8, PLS and XSPF files."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
-
-import charset_normalizer
+from xml.etree import ElementTree
 
 from ..errors import SoundalikeError
-from . import Entry
+from . import SUGGESTED, Entry
+from .text import read_text
 
 LARGEST_MB = 50
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-EXTINF = re.compile(r'#EXTINF:\s*(\d+(?:\.\d+)?)?(?:[^,"]|"[^"]*")*,(.*)', re.IGNORECASE)
+EXTINF = re.compile(r'#EXTINF:\s*([\d.]*)(?:[^,"]|"[^"]*")*,(.*)', re.IGNORECASE)
+PLS_FIELD = re.compile(r"(file|title|length)(\d{1,9})\s*=\s*(.*)", re.IGNORECASE)
 
 
 def read_playlist(path: Path) -> list[Entry]:
-    if path.suffix.lower() in {".pls", ".xspf"}:
-        raise SoundalikeError(f"{path}: only M3U and M3U8 playlists can be read")
-    return list(_m3u_entries(_read_text(path)))
+    parse = {".pls": _pls_entries, ".xspf": _xspf_entries}.get(path.suffix.lower(), _m3u_entries)
+    return list(parse(read_text(path, largest_mb=LARGEST_MB)))
 
 
-def _read_text(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            data = file.read(LARGEST_MB * 10**6 + 1)
-    except OSError as error:
-        raise SoundalikeError(f"cannot read {path}: {error.strerror}") from error
-    if len(data) > LARGEST_MB * 10**6:
-        raise SoundalikeError(f"{path} is over the limit of {LARGEST_MB} MB for a playlist")
-    readings = charset_normalizer.from_bytes(
-        data, cp_isolation=ENCODINGS, threshold=float("inf"), preemptive_behaviour=False
-    )
-    # Paths are no prose, so the reading that looks tidiest is often the wrong one.
-    text = min(readings, key=lambda r: r.encoding == "cp1252", default="\0")
-    if "\0" in str(text):
-        raise SoundalikeError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252")
-    return str(text)
+def _lines(text: str) -> Iterator[str]:
+    # str.splitlines would also split at characters that file names may hold.
+    return filter(None, map(str.strip, re.split(r"[\r\n]+", text)))
+
+
+def _seconds(text: str, unit: float = 1) -> float | None:
+    return float(text) * unit if re.fullmatch(r"\d{1,9}(\.\d+)?", text) else None
 
 
 def _m3u_entries(text: str) -> Iterator[Entry]:
-    info = None
-    # str.splitlines would also split at characters that file names may hold.
-    for line in map(str.strip, re.split(r"[\r\n]+", text)):
-        if line.startswith("#"):
+    info = marked = None
+    for line in _lines(text):
+        if line.startswith(SUGGESTED):
+            marked = line.removeprefix(SUGGESTED).strip()
+        elif line.startswith("#"):
             info = EXTINF.match(line) or info
-        elif line:
-            seconds, label = info.groups() if info else (None, "")
-            yield Entry(line, label.strip(), float(seconds) if seconds else None)
-            info = None
+        else:
+            length, label = map(str.strip, info.groups()) if info else ("", "")
+            # A mark that has lost its entry names another track than the next one.
+            yield Entry(line, label, _seconds(length), suggested=marked == label)
+            info = marked = None
+
+
+def _pls_entries(text: str) -> Iterator[Entry]:
+    numbered: dict[int, dict[str, str]] = defaultdict(dict)
+    for field in filter(None, map(PLS_FIELD.match, _lines(text))):
+        numbered[int(field[2])][field[1].lower()] = field[3]
+    for _, fields in sorted(numbered.items()):
+        if fields.get("file"):
+            yield Entry(fields["file"], fields.get("title", ""), _seconds(fields.get("length", "")))
+
+
+def _xspf_entries(text: str) -> Iterator[Entry]:
+    if "<!ENTITY" in text:
+        raise SoundalikeError("it defines XML entities, which are not accepted")
+    try:
+        root = ElementTree.fromstring(text.strip())
+    except ElementTree.ParseError as error:
+        raise SoundalikeError(f"it is not valid XML: {error}") from error
+    for track in root.iterfind("{*}trackList/{*}track"):
+        location, artist, title, milliseconds = (
+            track.findtext(f"{{*}}{name}", "").strip()
+            for name in ("location", "creator", "title", "duration")
+        )
+        label = " - ".join(filter(None, [artist, title]))
+        if location or label:
+            yield Entry(location or label, label, _seconds(milliseconds, 0.001))

@@ -9,7 +9,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from ..errors import SoundalikeError
-from . import Entry
+from . import SUGGESTED, Entry
 
 # A line of UTF-8 can hold neither line breaks nor the bytes of another encoding.
 UNWRITABLE = re.compile("[\0-\x1f\x7f\x85\u2028\u2029\ud800-\udfff]")
@@ -51,9 +51,10 @@ def _relative(track: str, base: str) -> str:
 def write_playlist(path: Path, entries: Iterable[Entry], *, replace: bool = False) -> None:
     """Write the whole file or leave what was there."""
     lines = ["#EXTM3U"]
-    for location, label, seconds in entries:
+    for location, label, seconds, suggested in entries:
         length = round(seconds) if seconds else -1
-        lines += [f"#EXTINF:{length},{UNWRITABLE.sub(' ', label)}", location]
+        label = UNWRITABLE.sub(" ", label)
+        lines += [SUGGESTED + label] * suggested + [f"#EXTINF:{length},{label}", location]
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
     try:

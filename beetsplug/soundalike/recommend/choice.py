@@ -41,6 +41,7 @@ def choose(
     is asked only for `rows`, and for no more of the ranking than the choice needs.
     """
     rows = np.arange(len(similarity)) if rows is None else rows
+    rows = rows[np.isfinite(similarity[rows])]
     spread = _spread(similarity, [seed.row for seed in seeds])
     scores = similarity
     if rules.shuffle_seed is not None:
@@ -69,6 +70,7 @@ def choose(
 def _spread(similarity: Floats, seed_rows: list[int]) -> float:
     """How far a good suggestion scores above a middling one, in the method's units."""
     ordered = np.sort(np.delete(similarity, seed_rows))
+    ordered = ordered[np.isfinite(ordered)]
     return float(ordered[-1] - ordered[len(ordered) // 2]) if len(ordered) else 0
 
 
@@ -86,7 +88,7 @@ def _in_order(
     heard: Counter[Hashable] = Counter()
     for track in (track for batch in batches for track in batch):
         if per_artist:
-            heard[artist := track.artist_key()] += 1
+            heard[artist := track.variety_key()] += 1
             if heard[artist] > per_artist:
                 continue
         yield track, float(scores[track.row])

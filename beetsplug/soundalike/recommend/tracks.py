@@ -21,11 +21,16 @@ class Track(NamedTuple):
     album_artist: str = ""
     recording_id: str = ""
     work_id: str = ""
+    genre: str = ""
     counted_name: str = ""
     """Counts in place of the artist where it is set, as a composer may."""
+    year: int = 0
 
     def artist_key(self) -> Hashable:
-        return name_key(self.counted_name) or name_key(self.artist) or self.id
+        return name_key(self.artist) or self.id
+
+    def variety_key(self) -> Hashable:
+        return name_key(self.counted_name) or self.artist_key()
 
     def album_key(self) -> Hashable:
         album = name_key(self.album)

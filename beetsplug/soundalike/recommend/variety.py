@@ -63,7 +63,7 @@ class Pool:
             if track.seconds >= SHORTEST_SECONDS and track.album_key() not in self._albums
         ]
         rows = [track.row for track in batch]
-        artists = [self._artist_codes[track.artist_key()] for track in batch]
+        artists = [self._artist_codes[track.variety_key()] for track in batch]
         cosines = self._all_sound[rows] @ self._sound[self._picked].T
         self._tracks += batch
         self._scores = np.append(self._scores, self._all_scores[rows])

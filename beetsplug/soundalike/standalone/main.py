@@ -71,7 +71,12 @@ def _recommend(folder: Path, query: list[str]) -> None:
     # beets reads its configuration on first use, and from this folder alone.
     os.environ["BEETSDIR"] = str(private)
     if not (config := private / "config.yaml").exists():
-        config.write_text(yaml.safe_dump({**CONFIG, "directory": str(folder)}), "utf-8")
+        config.write_text(
+            yaml.safe_dump(
+                {**CONFIG, "directory": str(folder), "soundalike": {"playlists": str(folder)}}
+            ),
+            "utf-8",
+        )
     beets.config["soundalike"].add(DEFAULTS)
 
     lib = Library(private / "library.db", str(folder))

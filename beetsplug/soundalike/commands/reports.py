@@ -1,0 +1,82 @@
+"""What `learn` and `status` say about playlists and taste."""
+
+import json
+from collections.abc import Iterator
+
+from beets.util import displayable_path
+
+from ..arrays import Floats
+from ..aspects import FEATURE_ASPECTS, by_aspect
+from ..library.collection import StoredCollection
+from ..library.database import Database
+from ..library.sources import Changes, Source
+from ..recommend.signals import DEFAULT_WEIGHTS
+from . import MOST_LISTED, counted
+
+
+def sources_read(db: Database, changes: Changes, *, examples: bool = False) -> Iterator[str]:
+    if not db.settings.playlists and not db.settings.history:
+        yield "No playlists to learn from: set soundalike.playlists or soundalike.history."
+        return
+    used = [source for source in changes.sources if source.lists != "[]"]
+    tracks = {i for source in used for ids, _ in source.weighted_lists() for i in ids}
+    read = counted(sum(not source.is_history for source in used), "playlist")
+    if db.settings.history:
+        runs = sum(len(source.weighted_lists()) for source in used if source.is_history)
+        read += f" and {counted(runs, 'listening run')}"
+    yield f"Learned from {read}, with {counted(len(tracks), 'track')}."
+    for path in changes.unreachable:
+        yield f"  {displayable_path(path)}: not found"
+    for source in changes.sources:
+        if notes := list(_notes(source)):
+            yield f"  {displayable_path(source.path)}: {'; '.join(notes)}"
+        if examples:
+            yield from (f"    {entry}" for entry in json.loads(source.examples))
+
+
+def _notes(source: Source) -> Iterator[str]:
+    if source.skipped:
+        yield f"skipped, as {source.skipped}"
+        return
+    if source.unmatched:
+        things = "listens" if source.is_history else "entries"
+        yield f"{source.unmatched:,} of {source.entries:,} {things} not matched"
+    if source.unanalysed:
+        yield f"{source.unanalysed:,} not analysed"
+    if source.suggested:
+        yield f"{counted(source.suggested, 'suggestion')} of this plugin left out"
+    elif source.lists == "[]":
+        yield "too few tracks to learn from"
+
+
+def changes(found: Changes) -> Iterator[str]:
+    groups = {
+        "New": [source.path for source in found.new()],
+        "Changed": [source.path for source in found.altered()],
+        "Gone": found.removed(),
+    }
+    for heading, paths in groups.items():
+        if paths:
+            yield f"{heading}: {counted(len(paths), 'file')}"
+            yield from (f"  {displayable_path(path)}" for path in paths[:MOST_LISTED])
+    if not any(groups.values()) and found.sources:
+        yield "No file has changed since it was last learned from."
+
+
+def taste(collection: StoredCollection, weights_before: Floats | None = None) -> Iterator[str]:
+    if not collection.has_lists:
+        return
+    weights, blend = collection.taste.weights, collection.taste.blend
+    if (weights == 1).all():
+        yield "Your playlists show no clear leaning to any aspect of sound yet."
+    else:
+        yield "Aspects of sound that your playlists weigh most (1.0 is average):"
+        before = (
+            {} if weights_before is None else by_aspect(weights_before, FEATURE_ASPECTS, mean=True)
+        )
+        for aspect, weight in by_aspect(weights, FEATURE_ASPECTS, mean=True).items():
+            old = f"{before.get(aspect, weight):.1f}"
+            yield f"  {aspect:12}{weight:4.1f}" + f"  (was {old})" * (old != f"{weight:.1f}")
+    relative = blend / list(DEFAULT_WEIGHTS.values())
+    shown = ", ".join(f"{name} {x:.1f}" for name, x in zip(DEFAULT_WEIGHTS, relative, strict=True))
+    yield f"The blend's signals (1.0 is the default): {shown}."

@@ -1,0 +1,111 @@
+"""The library as the methods see it, learning again whatever has gone out of date."""
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from functools import cached_property
+from hashlib import blake2b
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import SoundalikeError
+from ..model.graph import SongGraph
+from ..model.lists import Lists
+from ..recommend.collection import song_graph
+from ..recommend.taste import Tags, Taste
+from . import blobs, models, sources
+from .database import Database
+from .recordings import StoredRecordings
+from .tracks import Tracks
+
+Arrays = Mapping[str, NDArray[Any]]
+# The graph of a larger library takes too long to build whenever a playlist changes.
+QUICK_GRAPH_TRACKS = 3000
+
+
+class StoredCollection:
+    def __init__(self, db: Database, *, thorough: bool = False, reread: bool = False) -> None:
+        self._db = db
+        self.model = models.for_query(db)
+        self.recordings = StoredRecordings(db, self.model["analysis_id"])
+        self.tracks = Tracks(db, self.model["analysis_id"])
+        self.changes = sources.look(db, thorough=thorough, reread=reread)
+        self.graph_is_behind = False
+        # A query can answer from a library that is locked or read-only.
+        self._bearable = [] if reread else [SoundalikeError]
+        with suppress(*self._bearable):
+            sources.save(db, self.changes)
+
+    @property
+    def has_lists(self) -> bool:
+        return any(source.lists != "[]" for source in self.changes.sources)
+
+    @cached_property
+    def taste(self) -> Taste:
+        lists = _digest(source.lists.encode() for source in self.changes.sources)
+        basis = f"{self.model.id}/{self.model.parts}/{self._db.revision()}/{lists}"
+        stored_basis, arrays = load(self._db, "taste")
+        if stored_basis != basis:
+            from ..recommend.learning import learn  # Loads SciPy.
+
+            taste = learn(self.model, self.tracks.tags(), self.tracks.lists(self.changes.sources))
+            arrays = self._store("taste", basis, _flattened(taste))
+        return Taste(
+            Tags(*_members(arrays, "tags", Tags._fields)),
+            Lists(*_members(arrays, "lists", Lists._fields)),
+            Lists(*_members(arrays, "artist_lists", Lists._fields)),
+            *(arrays[name] for name in Taste._fields[3:]),
+        )
+
+    @cached_property
+    def graph(self) -> SongGraph:
+        basis = f"{self.model.id}/{self.model.parts}/{_digest([self.taste.weights.tobytes()])}"
+        stored_basis, arrays = load(self._db, "graph")
+        if stored_basis != basis:
+            same_rows = stored_basis.startswith(f"{self.model.id}/")
+            self.graph_is_behind = same_rows and len(self.model["hubness"]) > QUICK_GRAPH_TRACKS
+            if not self.graph_is_behind:
+                arrays = self._store("graph", basis, song_graph(self)._asdict())
+        return SongGraph(*(arrays[name] for name in SongGraph._fields))
+
+    def prepare(self, *, graph: bool) -> None:
+        """Learn now what a later query would otherwise wait for."""
+        _ = self.has_lists and self.taste
+        _ = graph and self.graph
+
+    def _store(self, kind: str, basis: str, arrays: Arrays) -> Arrays:
+        """Return the arrays as they will be read back, so that every query agrees."""
+        rows = [(kind, name, basis, blobs.encode(array)) for name, array in arrays.items()]
+        with suppress(*self._bearable), self._db.writing() as tx:
+            tx.mutate("DELETE FROM soundalike_learned WHERE kind = ?", [kind])
+            tx.mutate_many("INSERT INTO soundalike_learned VALUES (?, ?, ?, ?)", rows)
+        return {name: blobs.decode(data) for _, name, _, data in rows}
+
+
+def load(db: Database, kind: str) -> tuple[str, Arrays]:
+    """Return what the stored arrays of a kind were learned from, and the arrays."""
+    rows = db.rows("SELECT basis, name, data FROM soundalike_learned WHERE kind = ?", kind)
+    return rows[0]["basis"] if rows else "", {name: blobs.decode(data) for _, name, data in rows}
+
+
+def has_graph(db: Database) -> bool:
+    return bool(db.rows("SELECT 1 FROM soundalike_learned WHERE kind = 'graph' LIMIT 1"))
+
+
+def _digest(parts: Iterable[bytes]) -> str:
+    return blake2b(b"".join(parts), digest_size=8).hexdigest()
+
+
+def _flattened(taste: Taste) -> Arrays:
+    arrays = {}
+    for name, value in taste._asdict().items():
+        if isinstance(value, np.ndarray):
+            arrays[name] = value
+        else:
+            arrays |= {f"{name}.{field}": array for field, array in value._asdict().items()}
+    return arrays
+
+
+def _members(arrays: Arrays, name: str, fields: Iterable[str]) -> list[NDArray[Any]]:
+    return [arrays[f"{name}.{field}"] for field in fields]

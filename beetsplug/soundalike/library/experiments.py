@@ -1,0 +1,76 @@
+"""Set the papers' experiments up on a library, in memory and storing nothing."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from .. import model
+from ..arrays import Ints
+from ..errors import NotAnalysedError
+from ..model.lists import Lists
+from ..recommend.collection import MemoryCollection
+from ..recommend.evaluation.albums import SMALLEST_ALBUM
+from ..recommend.taste import Tags
+from . import analyses, sources
+from .database import Database
+from .recordings import StoredRecordings
+from .tracks import Tracks
+
+MOST_TRACKS = 10_000
+MOST_ALBUMS = 100
+MOST_OF_AN_ALBUM = 100
+
+
+class Laboratory:
+    def __init__(self, db: Database) -> None:
+        ids = np.array(analyses.ids_in_use(db), np.int64)
+        if not len(ids):
+            raise NotAnalysedError
+        self.library_size = len(ids)
+        read = sources.look(db, thorough=True).sources
+        if len(ids) > MOST_TRACKS:
+            everything = Tracks(db, ids)
+            ids = ids[_sample(_albums(everything.tags()), everything.lists(read), len(ids))]
+        tracks = Tracks(db, ids)
+        self.analysis_ids = ids
+        self.recordings = StoredRecordings(db, ids)
+        self.tags, self.lists = tracks.tags(), tracks.lists(read)
+        self.albums = _albums(self.tags)
+        self._features, self._halves = analyses.load(db, ids.tolist())
+        self._model = self._fitted(np.arange(len(ids)))
+
+    def with_lists(self, lists: Lists) -> MemoryCollection:
+        return MemoryCollection(self._model, self.tags, lists, self.recordings)
+
+    def without(self, hidden: Ints) -> MemoryCollection:
+        """The hidden tracks are as if just imported: in no fit or list, and untagged."""
+        lists = Lists.of(
+            (np.setdiff1d(members, hidden), weight)
+            for members, weight in zip(self.lists.each(), self.lists.weights, strict=True)
+        )
+        fitted = self._fitted(np.delete(np.arange(len(self._features)), hidden))
+        return MemoryCollection(fitted, self.tags.without(hidden), lists, self.recordings)
+
+    def _fitted(self, rows: Ints) -> model.Model:
+        return model.place_all(self._features, self._halves, fit_on=rows)
+
+
+def _albums(tags: Tags) -> list[list[int]]:
+    by_album = defaultdict(list)
+    for row, album in enumerate(tags.album.tolist()):
+        by_album[album].append(row)
+    large = [rows[:MOST_OF_AN_ALBUM] for rows in by_album.values() if len(rows) >= SMALLEST_ALBUM]
+    chosen = np.random.default_rng(0).permutation(len(large))[:MOST_ALBUMS]
+    return [large[i] for i in np.sort(chosen)]
+
+
+def _sample(albums: Sequence[list[int]], lists: Lists, count: int) -> Ints:
+    """Some whole albums and playlists, filled up with other tracks."""
+    rows = {row for album in albums for row in album}
+    members = lists.each()
+    for i in np.random.default_rng(0).permutation(len(members)):
+        if len(rows) + len(members[i]) <= MOST_TRACKS / 2:
+            rows.update(members[i].tolist())
+    filler = np.delete(np.arange(count), list(rows))[: MOST_TRACKS - len(rows)]
+    return np.sort(np.array([*rows, *filler]))

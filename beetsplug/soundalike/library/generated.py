@@ -1,0 +1,49 @@
+"""Recognise the playlists that other beets plugins write, which show no taste."""
+
+import os
+import re
+from pathlib import Path
+
+import beets
+import confuse
+from beets.util import sanitize_path
+
+from .database import Database
+
+FEED_DATE = r"\d{8}_\d\dh\d\d"
+
+
+def writer_of(db: Database, path: Path, member_id: int | None) -> str | None:
+    """Name the plugin that wrote the playlist, given one of its tracks."""
+    if _is_smart_playlist(db, path, member_id):
+        return "smartplaylist"
+    return "importfeeds" if _is_import_feed(path) else None
+
+
+def _is_smart_playlist(db: Database, path: Path, member_id: int | None) -> bool:
+    config = beets.config["smartplaylist"]
+    if not config["playlists"].exists():
+        return False
+    folder = config["playlist_dir"].get(confuse.Filename(default=beets.config.config_dir()))
+    names = [str(view["name"].get()) for view in config["playlists"].sequence() if "name" in view]
+    # A name is a template, and any track in the list gives the list's own name.
+    if member_id and (item := db.lib.get_item(member_id)):
+        names = [item.evaluate_template(name, for_path=True) for name in names]
+    return any(_same(path, folder, sanitize_path(name, db.lib.replacements)) for name in names)
+
+
+def _is_import_feed(path: Path) -> bool:
+    config = beets.config["importfeeds"]
+    if not config["formats"].exists() or not config["formats"].get():
+        return False
+    folder = (
+        config["dir"].get(confuse.Optional(confuse.Filename()))
+        or beets.config["directory"].as_filename()
+    )
+    name = config["m3u_name"].get(confuse.String("imported.m3u"))
+    dated = re.fullmatch(rf"{FEED_DATE}_.*\.m3u|.*_{FEED_DATE}\.m3u", path.name)
+    return _same(path, folder, path.name if dated else name)
+
+
+def _same(path: Path, folder: str, name: str) -> bool:
+    return os.path.realpath(path) == os.path.realpath(os.path.join(folder, name))

@@ -1,0 +1,73 @@
+"""What the methods draw on, whether it is stored in a library or held in memory."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Protocol
+
+import numpy as np
+
+from ..arrays import Floats
+from ..model import Model
+from ..model.graph import SongGraph
+from ..model.lists import Lists
+from .combine import Rows
+from .taste import Tags, Taste
+
+
+class Recordings(Protocol):
+    """The larger descriptors, fetched only for the rows that need them."""
+
+    def halves(self, rows: Rows) -> Floats:
+        """The texture of each track's halves."""
+
+    def signatures(self, rows: Rows) -> Floats:
+        """Logan's signature of each track."""
+
+    def set_signature(self, rows: Rows) -> Floats:
+        """One signature of all these tracks together."""
+
+
+class Collection(Protocol):
+    @property
+    def model(self) -> Model: ...
+    @property
+    def recordings(self) -> Recordings | None: ...
+    @property
+    def has_lists(self) -> bool: ...
+    @property
+    def taste(self) -> Taste: ...
+    @property
+    def graph(self) -> SongGraph:
+        """Tracks that are newer than it, the last rows of the model, are not in it."""
+
+
+@dataclass(frozen=True)
+class MemoryCollection:
+    """Learns when first asked, and stores nothing."""
+
+    model: Model
+    tags: Tags
+    lists: Lists
+    recordings: Recordings | None = None
+
+    @property
+    def has_lists(self) -> bool:
+        return bool(len(self.lists.weights))
+
+    @cached_property
+    def taste(self) -> Taste:
+        from .learning import learn
+
+        return learn(self.model, self.tags, self.lists)
+
+    @cached_property
+    def graph(self) -> SongGraph:
+        return song_graph(self)
+
+
+def weighted_features(collection: Collection) -> Floats:
+    return collection.model["features"] * np.sqrt(collection.taste.weights, dtype=np.float32)
+
+
+def song_graph(collection: Collection) -> SongGraph:
+    return SongGraph.of(weighted_features(collection))

@@ -1,0 +1,116 @@
+"""Run each experiment at a size that suits the library, and sum it up."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TypedDict
+
+from tqdm import tqdm
+
+from ...arrays import Floats, Ints
+from ...model.lists import Lists
+from ..collection import Collection
+from ..methods import Method
+from . import Estimate, Scorer, albums, chance, playlists
+
+FEWEST = 4
+FEWEST_TO_TELL = 15
+ALBUM_TRIALS = 400
+MOST_DRAWS = 20
+SPLITS = 5
+TESTED_A_SPLIT = 40
+
+
+class Report(TypedDict):
+    count: int
+    """The albums or playlists that can be tested."""
+    enough_data: bool
+    note: str
+    methods: dict[str, dict[str, dict[str, float]]]
+    """For each method and measure, its mean and the margin of its 95% interval."""
+
+
+def on_albums(
+    collection_without: Callable[[Ints], Collection],
+    methods: Mapping[str, Method],
+    combine: str | None,
+    members: Sequence[list[int]],
+    artists: Ints,
+) -> Report:
+    report = _report(len(members), f"albums of {albums.SMALLEST_ALBUM} or more tracks")
+    if len(members) < FEWEST:
+        return report
+    draws = min(ALBUM_TRIALS // len(members), MOST_DRAWS)
+    ranks = albums.complete_albums(
+        collection_without,
+        _scorers(methods, combine),
+        members,
+        artists,
+        draws=_counted(range(draws), "Albums"),
+    )
+    for name, (strict, relaxed) in ranks.items():
+        report["methods"][name] = {
+            f"{prefix}top_{top}": _summary(100 * albums.hits(places, top))
+            for prefix, places in (("", strict), ("relaxed_", relaxed))
+            for top in albums.TOPS
+        }
+    return report
+
+
+def on_playlists(
+    collection_with: Callable[[Lists], Collection],
+    methods: Mapping[str, Method],
+    combine: str | None,
+    lists: Lists,
+    artists: Ints,
+) -> Report:
+    count = len(playlists.testable(lists, len(artists)))
+    report = _report(count, f"playlists of {playlists.SMALLEST_PLAYLIST} or more tracks")
+    if combine == "model":
+        return report | {"enough_data": False, "note": "--combine model is tested on albums only."}
+    if len(artists) < 2 * playlists.SUGGESTIONS:
+        note = f"Too little data to tell: this needs {2 * playlists.SUGGESTIONS} analysed tracks."
+        return report | {"enough_data": False, "note": note}
+    if count < FEWEST:
+        return report
+    # With few playlists, more splits are needed before most have been tested.
+    splits = range(SPLITS if count > TESTED_A_SPLIT else 3 * SPLITS)
+    results = playlists.complete_playlists(
+        collection_with,
+        _scorers(methods, combine),
+        lists,
+        artists,
+        splits=_counted(splits, "Playlists"),
+        most_tested=TESTED_A_SPLIT,
+    )
+    for name, result in results.items():
+        report["methods"][name] = {
+            "recall": _summary(100 * result["recall"]),
+            "hits": _summary(result["hits"]),
+            "rounds_won": _summary(100 * result["won"]),
+            **{
+                measure: _summary(result[measure])
+                for measure in ("artists", "distance", "clusters")
+            },
+        }
+    return report
+
+
+def _report(count: int, things: str) -> Report:
+    note = f"Tested on {count:,} {things}."
+    if count < FEWEST_TO_TELL:
+        note = f"Too little data to tell: {count} {things}, where {FEWEST_TO_TELL} are needed."
+    return Report(count=count, enough_data=count >= FEWEST_TO_TELL, note=note, methods={})
+
+
+def _scorers(methods: Mapping[str, Method], combine: str | None) -> dict[str, Scorer]:
+    def scorer(method: Method) -> Scorer:
+        return lambda collection, query: method.scores(collection, query._replace(combine=combine))
+
+    return {name: scorer(method) for name, method in methods.items()} | {"chance": chance}
+
+
+def _counted(steps: range, description: str) -> Iterable[int]:
+    return tqdm(steps, description, leave=False, disable=None)
+
+
+def _summary(values: Floats) -> dict[str, float]:
+    return {name: round(value, 3) for name, value in Estimate.of(values)._asdict().items()}

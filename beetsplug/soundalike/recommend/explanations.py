@@ -1,0 +1,27 @@
+"""Say, for each suggestion, which seed it is closest to and why."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from .collection import Collection
+from .methods import Method, Query
+from .reasons import Comparison, tidy
+
+
+class Explanation(NamedTuple):
+    seed_row: int
+    reasons: list[str]
+
+
+def explain(
+    method: Method, collection: Collection, query: Query, rows: Sequence[int]
+) -> list[Explanation]:
+    if not rows:
+        return []
+    closest = method.closest_seeds(collection, query.seeds, np.array(rows))
+    return [
+        Explanation(seed, tidy(method.reasons(Comparison(collection, seed, row), query)))
+        for seed, row in zip(closest, rows, strict=True)
+    ]

@@ -1,0 +1,96 @@
+"""Learn a taste from a user's lists."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..model import Model
+from ..model.lists import Lists
+from ..model.softmax import Example, fit_weights
+from ..model.weights import WeightProblem
+from . import signals
+from .combine import EVERY_ROW
+from .taste import Tags, Taste
+
+DEFAULT_BLEND = np.array(list(signals.DEFAULT_WEIGHTS.values()))
+LEEWAY = 0.5 * DEFAULT_BLEND + np.array([0, 3, 0.2, 0.2, 0.3, 0.2, 0.3, 0.3])
+ARTIST_PULL = 1.5
+FOLDS = 4
+SEEDS = 5
+MOST_EXAMPLES = 300
+MOST_TRACKS_SCORED = 8_000_000  # Over all examples, which bounds the time.
+SAMPLED_CANDIDATES = 400
+HIDDEN_A_LIST = 4  # A list's tracks are not independent: they count as at most this many.
+TWIN_OVERLAP = 0.7
+TELLING_GAIN = 0.15
+
+
+def learn(model: Model, tags: Tags, lists: Lists) -> Taste:
+    features = model["features"]
+    problem = WeightProblem(features, lists)
+    pulled = _toward_artists(features, tags.artist)
+    artist_lists = lists.recoded(tags.artist)
+
+    def taste_from(known: Lists) -> Taste:
+        weights = problem.learn(known.weights)
+        points = pulled * np.sqrt(weights, dtype=np.float32)
+        return Taste(tags, known, artist_lists, weights, points, DEFAULT_BLEND)
+
+    rng = np.random.default_rng(0)
+    members, examples = lists.each(), []
+    for fold in _folds(lists, len(features), rng):
+        # Neither the feature weights nor the counts may know the list being predicted.
+        twins = [_twins(lists, members[i], len(features)) for i in fold]
+        taste = taste_from(lists.without(np.concatenate(twins)))
+        for i, hidden in zip(fold, twins, strict=True):
+            known = lists.without(hidden)
+            trial = taste._replace(lists=known, artist_lists=artist_lists.without(hidden))
+            examples.append(_example(model, trial, members[i], lists.weights[i], rng))
+    taste = taste_from(lists)
+    return taste._replace(blend=_blend(examples)) if examples else taste
+
+
+def _toward_artists(features: Floats, artists: Ints) -> Floats:
+    """Add some of what an artist's other tracks are like, which one track shows poorly."""
+    sums = np.column_stack([np.bincount(artists, column) for column in features.T])
+    pull = (ARTIST_PULL / (np.bincount(artists) + 1))[artists, None].astype(np.float32)
+    pulled: Floats = features + pull * (sums.astype(np.float32)[artists] - features)
+    return pulled
+
+
+def _folds(lists: Lists, tracks: int, rng: np.random.Generator) -> Iterator[Ints]:
+    # A list of most of the library leaves nothing to tell its tracks from.
+    usable = rng.permutation(np.flatnonzero(lists.sizes() <= tracks / 2))
+    usable = usable[np.argsort(-lists.weights[usable].round(1), kind="stable")]
+    usable = usable[: min(MOST_EXAMPLES, max(MOST_TRACKS_SCORED // tracks, 40))]
+    return (usable[i::FOLDS] for i in range(min(FOLDS, len(usable))))
+
+
+def _twins(lists: Lists, members: Ints, tracks: int) -> Ints:
+    """The lists that are nearly this one, such as itself and an older copy."""
+    shared = lists.seed_shares(members, tracks) * len(members)
+    return np.flatnonzero(shared >= TWIN_OVERLAP * np.maximum(lists.sizes(), len(members)))
+
+
+def _example(
+    model: Model, taste: Taste, members: Ints, weight: float, rng: np.random.Generator
+) -> Example:
+    seeds, hidden = np.split(rng.permutation(members), [min(SEEDS, len(members) // 2)])
+    values = signals.measure(model, taste, seeds.tolist(), EVERY_ROW, "soft").T
+    others = np.delete(np.arange(len(values)), seeds)
+    # The likeliest tracks decide the fit, so all are kept, with a sample of the rest.
+    ranked = others[np.argsort(-(values @ LEEWAY.astype(np.float32))[others])]
+    size = min(SAMPLED_CANDIDATES, max((len(values) - SEEDS) // 2, 1))
+    best, rest = ranked[:size], ranked[size:]
+    sample = np.concatenate([best, rng.choice(rest, size, replace=False)])
+    shares = np.repeat([1, len(rest) / size], size) / len(others)
+    importance = weight * min(len(hidden), HIDDEN_A_LIST)
+    return Example(values[hidden].mean(axis=0), values[sample], shares, importance)
+
+
+def _blend(examples: list[Example]) -> Floats:
+    weights, gain = fit_weights(examples, DEFAULT_BLEND, LEEWAY)
+    # Lists that nothing predicts are no reason to stop listening: sound keeps its weight.
+    weights[0] = max(weights[0], DEFAULT_BLEND[0] * np.exp(-((max(gain, 0) / TELLING_GAIN) ** 2)))
+    return weights

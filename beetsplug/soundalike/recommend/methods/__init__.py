@@ -1,0 +1,21 @@
+"""The ways to score every track against a set of seeds, behind one interface."""
+
+from .base import Method, Query
+from .baselines import Artist, Content, Cooccurrence, Hybrid, MinHash
+from .blend import Blend, Sound
+from .dwa import DynamicWeighting
+from .logan import EarthMovers
+
+__all__ = ["METHODS", "Method", "Query"]
+
+METHODS: dict[str, Method] = {
+    "blend": Blend(),
+    "sound": Sound(),
+    "dwa": DynamicWeighting(),
+    "content": Content(),
+    "artist": Artist(),
+    "cooccurrence": Cooccurrence(),
+    "hybrid": Hybrid(),
+    "minhash": MinHash(),
+    "emd": EarthMovers(),
+}

@@ -1,0 +1,72 @@
+"""Put what two tracks have in common into a listener's words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats
+from ..aspects import FEATURE_ASPECTS, TEXTURE_ASPECTS, by_aspect
+from ..model.space import SoundSpace
+from .collection import Collection
+from .combine import Rows
+
+NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+SECOND_ASPECT_SHARE = 0.5
+SIMILAR = "similar "
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """A suggestion and its closest seed. A method that has nothing to say returns ""."""
+
+    collection: Collection
+    seed: int
+    track: int
+
+    def rows_of(self, name: str) -> Floats:
+        return self.collection.model[name][[self.seed, self.track]]
+
+    def alike_in_sound(self) -> str:
+        """The cosine in the sound space is a sum with a term for each descriptor."""
+        if not (recordings := self.collection.recordings):
+            return "similar sound"
+        space = SoundSpace.within(self.collection.model)
+        return _alike(
+            space.cosine_terms(recordings.halves([self.seed, self.track])), TEXTURE_ASPECTS
+        )
+
+    def alike_in_features(self, weights: Floats | float = 1) -> str:
+        """How much less each feature adds to the distance than for unrelated tracks."""
+        ours, theirs = self.rows_of("features")
+        return self.alike_by_feature(weights * (2 - (ours - theirs) ** 2))
+
+    def alike_by_feature(self, terms: Floats) -> str:
+        return _alike(terms, FEATURE_ASPECTS)
+
+    def together(self, seeds: Rows) -> str:
+        lists, rows = self.collection.taste.lists, len(self.collection.model["hubness"])
+        has_track = lists.seed_shares([self.track], rows) > 0
+        for some, words in ([self.seed], "together"), (seeds, "with other seeds"):
+            if count := int(np.count_nonzero(has_track * lists.seed_shares(some, rows))):
+                number = NUMBERS[count] if count < len(NUMBERS) else count
+                return f"in {number} playlist{'s' * (count > 1)} {words}"
+        return ""
+
+
+def tidy(reasons: Sequence[str]) -> list[str]:
+    """Drop empty reasons, and join those about sound into one."""
+    aspects = [
+        a for r in reasons if r.startswith(SIMILAR) for a in r.removeprefix(SIMILAR).split(" and ")
+    ]
+    *first, last = list(dict.fromkeys(aspects))[:3] or [""]
+    sound = SIMILAR + " and ".join(filter(None, [", ".join(first), last]))
+    merged = (sound if reason.startswith(SIMILAR) else reason for reason in reasons if reason)
+    return list(dict.fromkeys(merged)) or ["among the closest that are left"]
+
+
+def _alike(terms: Floats, aspects: Sequence[str]) -> str:
+    totals = by_aspect(terms, aspects)
+    best = max(totals.values())
+    names = [name for name, total in totals.items() if total > SECOND_ASPECT_SHARE * best > 0]
+    return SIMILAR + " and ".join(names[:2]) if names else ""

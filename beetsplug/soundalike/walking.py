@@ -1,0 +1,26 @@
+"""List the files under a folder."""
+
+import os
+from collections import deque
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+
+def files_under(
+    folder: Path, extensions: Collection[str], *, most_folders: int | None = None
+) -> Iterator[Path]:
+    """Yield files nearest the top first, through links, but not from hidden folders."""
+    waiting, visited = deque([str(folder)]), set[tuple[int, int]]()
+    while waiting and len(visited) != most_folders:
+        with suppress(OSError):
+            status = os.stat(parent := waiting.popleft())
+            if (status.st_dev, status.st_ino) in visited:  # Links can form a loop.
+                continue
+            visited.add((status.st_dev, status.st_ino))
+            for entry in sorted(os.scandir(parent), key=lambda entry: entry.name):
+                if os.path.splitext(entry.name)[1].lower() in extensions and entry.is_file():
+                    if not entry.name.startswith("._"):  # macOS keeps metadata in these.
+                        yield Path(entry.path)
+                elif not entry.name.startswith(".") and entry.is_dir():
+                    waiting.append(entry.path)
