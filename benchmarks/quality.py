@@ -4,7 +4,6 @@ import argparse
 import os
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -15,10 +14,14 @@ from sandbox import beet, library_of, print_table
 from beetsplug.soundalike import model
 from beetsplug.soundalike.arrays import Floats, Ints
 from beetsplug.soundalike.library import analyses, files, items
+from beetsplug.soundalike.library.recordings import StoredRecordings
+from beetsplug.soundalike.model.lists import Lists
 from beetsplug.soundalike.names import name_key
-from beetsplug.soundalike.recommend import evaluation
-from beetsplug.soundalike.recommend.evaluation import Scorer
-from beetsplug.soundalike.recommend.methods import COMBINERS, METHODS
+from beetsplug.soundalike.recommend.collection import Collection, MemoryCollection
+from beetsplug.soundalike.recommend.combine import COMBINERS, EVERY_ROW
+from beetsplug.soundalike.recommend.evaluation import Estimate, Scorer, albums, chance
+from beetsplug.soundalike.recommend.methods import METHODS, Query
+from beetsplug.soundalike.recommend.taste import Tags
 
 BASELINE = "Musly, min"
 
@@ -28,140 +31,133 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--draws", type=int, default=1000)
     parser.add_argument(
-        "--group",
-        choices=["album", "genres"],
-        default="album",
-        help="what counts as a match across artists",
+        "--group", choices=["album", "genres"], default="album", help="a match across artists"
     )
     options = parser.parse_args()
 
     with library_of([options.folder]) as db:
         beet("soundalike", "analyze")
-        found = {f.item_id: f.analysis_id for f in files.survey(db) if f.analysis_id}
-        tracks = {os.fsdecode(item.path): item for item in items.fetch(db, list(found))}
-        print(f"soundalike analysed {len(found)} of {files.coverage(db).tracks} tracks")
-        bliss, musly = peers.bliss_analyses(list(tracks)), peers.musly_analyses(list(tracks))
+        coverage = files.coverage(db)
+        print(f"soundalike analysed {coverage.analysed} of {coverage.tracks} tracks.")
+        # A copy of a seed would be a free hit, so one file of each recording is kept.
+        by_path = {
+            os.fsdecode(f.path): f for f in {f.analysis_id: f for f in files.survey(db)}.values()
+        }
+        paths = [path for path, file in by_path.items() if file.analysis_id]
+        bliss, musly = peers.bliss_analyses(paths), peers.musly_analyses(paths)
         paths = sorted(bliss.keys() & musly.keys())
-        common = [tracks[path] for path in paths]
-        features, halves = analyses.load(db, [found[item["id"]] for item in common])
+        ids = np.array([by_path[path].analysis_id for path in paths])
+        tracks = items.fetch(db, [by_path[path].item_id for path in paths])
+        print(f"All can read {len(paths)} distinct tracks.\n")
 
-    def placed(hidden: Sequence[int] | Ints = ()) -> model.Model:
-        rows = np.random.default_rng(0).permutation(np.delete(np.arange(len(paths)), list(hidden)))
-        sample = rows[: model.SAMPLE_SIZE]
-        return model.place(model.fit(features[sample], halves[sample]), features, halves)
+        features, halves = analyses.load(db, ids.tolist())
+        recordings = StoredRecordings(db, ids)
+        recordings.decode(range(len(ids)))
 
-    peer_similarities = {
-        "bliss": peers.bliss_similarities([bliss[path] for path in paths]),
-        "Musly": peers.musly_similarities([musly[path] for path in paths]),
-    }
-    whole = placed()
+        def without(hidden: Ints) -> Collection:
+            fitted = model.place_all(
+                features, halves, fit_on=np.delete(np.arange(len(ids)), hidden)
+            )
+            return MemoryCollection(fitted, Tags.of([], len(ids)), Lists.of([]), recordings)
 
-    def scorers(hidden: Sequence[int] | Ints) -> dict[str, Scorer]:
-        fitted = placed(hidden)
-        table: dict[str, Scorer] = {}
-        for combine in ("min", "mean"):
-            for name, matrix in peer_similarities.items():
-                table[f"{name}, {combine}"] = partial(_from_matrix, matrix, combine)
-        for name in ("content", "sound"):
-            for combine in COMBINERS:
-                table[f"{name}, {combine}"] = partial(METHODS[name].scores, fitted, combine=combine)
-        table["sound, default, fitted on the hidden audio too"] = partial(
-            METHODS["sound"].scores, whole
+        whole = without(np.empty(0, int))
+        scorers = _scorers(
+            whole,
+            {
+                "bliss": peers.bliss_similarities([bliss[path] for path in paths]),
+                "Musly": peers.musly_similarities([musly[path] for path in paths]),
+                "emd": METHODS["emd"].similarity(whole, range(len(ids)), EVERY_ROW),
+            },
         )
-        return dict(sorted(table.items()))
-
-    albums, held_out = _albums(common)
-    print(f"All can read {len(paths)} tracks, with {len(albums)} albums of four or more.\n")
-    _album_completion(scorers, albums, held_out, options.draws)
-    _across_artists(
-        scorers(()),
-        common,
-        options.group,
-        [r for a, h in zip(albums, held_out, strict=True) if h for r in a],
-    )
+        members, held_out = _albums(tracks)
+        _album_completion(without, scorers, members, held_out, options.draws)
+        held_out_rows = [row for i in held_out for row in members[i]]
+        _across_artists(whole, scorers, tracks, options.group, held_out_rows)
 
 
-def _from_matrix(similarities: Floats, combine: str, seeds: list[int]) -> Floats:
-    return COMBINERS[combine](similarities[seeds], axis=0)
+def _scorers(whole: Collection, fixed_similarities: dict[str, Floats]) -> dict[str, Scorer]:
+    def from_matrix(matrix: Floats, how: str) -> Scorer:
+        return lambda _, query: COMBINERS[how](matrix[query.seeds], axis=0)
+
+    def from_method(name: str, how: str) -> Scorer:
+        return lambda collection, query: METHODS[name].scores(
+            collection, query._replace(combine=how)
+        )
+
+    remembered: dict[tuple[int, ...], Floats] = {}
+
+    def set_model(_: Collection, query: Query) -> Floats:
+        if (seeds := tuple(query.seeds)) not in remembered:
+            remembered[seeds] = METHODS["emd"].scores(
+                whole, Query(seeds=list(seeds), combine="model")
+            )
+        return remembered[seeds]
+
+    scorers = {"chance": chance}
+    for name, matrix in fixed_similarities.items():
+        scorers |= {f"{name}, {how}": from_matrix(matrix, how) for how in ("min", "median", "mean")}
+    scorers["emd, model"] = set_model
+    for name, ways in {"content": ["min", "mean"], "dwa": ["mean"], "sound": COMBINERS}.items():
+        scorers |= {f"{name}, {how}": from_method(name, how) for how in ways}
+    return scorers
 
 
-def _albums(tracks: Sequence[Item]) -> tuple[list[list[int]], list[bool]]:
+def _albums(tracks: Sequence[Item]) -> tuple[list[list[int]], list[int]]:
     """Return the albums, and which are held out: the first by path, the third, and so on."""
     by_folder = defaultdict(list)
     for row, item in enumerate(tracks):
         by_folder[item.album_id].append(row)
-    large = [
-        (rows, i % 2 == 0)
-        for i, rows in enumerate(by_folder.values())
-        if len(rows) >= evaluation.SMALLEST_ALBUM
-    ]
+    large = {
+        i: rows for i, rows in enumerate(by_folder.values()) if len(rows) >= albums.SMALLEST_ALBUM
+    }
     if len(large) < 4:
         raise SystemExit("this needs four albums of four or more tracks")
-    return [rows for rows, _ in large], [held_out for _, held_out in large]
+    return list(large.values()), [place for place, i in enumerate(large) if i % 2 == 0]
 
 
 def _album_completion(
-    scorers: Callable[[Ints], dict[str, Scorer]],
-    albums: list[list[int]],
-    held_out: list[bool],
+    without: Callable[[Ints], Collection],
+    scorers: dict[str, Scorer],
+    members: list[list[int]],
+    held_out: list[int],
     draws: int,
 ) -> None:
-    rng, ranks = np.random.default_rng(0), defaultdict(list)
-    for _ in range(draws):
-        hidden = evaluation.hide_one_each(albums, rng)
-        for name, scorer in scorers(hidden).items():
-            ranks[name].append(evaluation.album_ranks(scorer, albums, hidden))
-
-    def hits(name: str, top: int) -> Floats:
-        return np.mean(np.array(ranks[name]) <= top, axis=0)
-
+    no_artists = np.arange(max(map(max, members)) + 1)
+    ranks = albums.complete_albums(without, scorers, members, no_artists, draws=range(draws))
     rows = []
-    for name in ranks:
-        gain = hits(name, 1) - hits(BASELINE, 1)
-        margin = 1.96 * gain.std(ddof=1) / np.sqrt(len(gain))  # Paired by album.
-        shares = [
-            hits(name, top)[part].mean() for part in (slice(None), held_out) for top in (1, 5)
-        ]
-        rows.append(
-            [
-                name,
-                *(f"{share:.1%}" for share in shares),
-                f"{100 * gain.mean():+.0f} ± {100 * margin:.0f}",
-            ]
-        )
-    print_table(
-        [
-            "Album completion",
-            "Top 1",
-            "Top 5",
-            "Held out: top 1",
-            "Held out: top 5",
-            "Top 1 over Musly's",
-        ],
-        rows,
-    )
+    for name, (strict, _) in ranks.items():
+        top_1, top_5 = albums.hits(strict, 1), albums.hits(strict, 5)
+        shares = [f"{hits.mean():.1%}" for hits in (top_1, top_5, top_1[held_out], top_5[held_out])]
+        gain = Estimate.of(100 * (top_1 - albums.hits(ranks[BASELINE].strict, 1)))
+        rows.append([name, *shares, "{:+.0f} ± {:.0f}".format(*gain)])
+    columns = ["Top 1", "Top 5", "Held out: top 1", "Held out: top 5", "Top 1 less Musly's"]
+    print_table([f"{len(members)} albums", *columns], rows)
 
 
 def _across_artists(
-    scorers: dict[str, Scorer], tracks: Sequence[Item], field: str, held_out: list[int]
+    whole: Collection,
+    scorers: dict[str, Scorer],
+    tracks: Sequence[Item],
+    field: str,
+    held_out: list[int],
 ) -> None:
-    def codes(labels: list[str]) -> Ints:
-        # A missing tag matches no other.
-        return np.unique([label or f"#{i}" for i, label in enumerate(labels)], return_inverse=True)[
-            1
-        ]
-
-    groups = codes([item.formatted()[field] for item in tracks])
-    artists = codes([name_key(item.artist) for item in tracks])
-    rng = np.random.default_rng(0)
-    # With one seed, all ways to combine are the same.
-    single = {name.removesuffix(", min"): s for name, s in scorers.items() if name.endswith("min")}
+    groups = _codes([item.formatted()[field] for item in tracks])
+    artists = _codes([name_key(item.artist) for item in tracks])
     rows = []
-    for name, scorer in {"chance": lambda _: rng.random(len(tracks)), **single}.items():
-        precisions = evaluation.across_artists(scorer, groups, artists)
-        parts = list(precisions.values()), [precisions[r] for r in held_out if r in precisions]
-        rows.append([name, *(f"{np.mean(part):.1%}" if part else "no data" for part in parts)])
+    for name, scorer in scorers.items():
+        if name == "chance" or name.endswith("mean"):  # With one seed, all ways are the same.
+            precisions = albums.across_artists(whole, scorer, groups, artists)
+            parts = list(precisions.values()), [precisions[r] for r in held_out if r in precisions]
+            rows.append(
+                [name.split(",")[0], *(f"{np.mean(p):.1%}" if p else "no data" for p in parts)]
+            )
     print_table(["Across artists", "Mean average precision", "Held out"], rows)
+
+
+def _codes(labels: list[str]) -> Ints:
+    """A missing tag matches no other."""
+    _, codes = np.unique([label or f"#{i}" for i, label in enumerate(labels)], return_inverse=True)
+    return codes
 
 
 if __name__ == "__main__":

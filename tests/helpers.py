@@ -29,9 +29,11 @@ class Beets:
         self.music.mkdir(exist_ok=True)
         self.configure()
 
-    def configure(self, **soundalike):
+    def configure(self, plugins=(), **soundalike):
+        """`plugins` maps other plugins to their settings."""
         config = {
-            "plugins": ["soundalike", "replace"],
+            **dict(plugins),
+            "plugins": ["soundalike", "replace", *plugins],
             "directory": str(self.music),
             "timeout": 0.5,
             "create_backup_before_migrations": False,

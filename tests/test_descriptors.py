@@ -1,5 +1,7 @@
 """Descriptors against librosa, PyWavelets, SciPy and signals with known answers."""
 
+from collections import Counter
+
 import librosa
 import numpy as np
 import pytest
@@ -9,6 +11,7 @@ from helpers import RATE, song
 from hypothesis import given
 from hypothesis import strategies as st
 
+from beetsplug.soundalike.aspects import FEATURE_ASPECTS, TEXTURE_ASPECTS
 from beetsplug.soundalike.audio import logan, shao, texture
 from beetsplug.soundalike.audio.analyse import describe
 from beetsplug.soundalike.audio.excerpts import Excerpts
@@ -45,6 +48,15 @@ def in_seconds(frames):
 
 def test_there_are_80_features_with_distinct_names(features):
     assert len(features) == 80
+
+
+def test_every_descriptor_has_an_aspect(music):
+    assert len(FEATURE_ASPECTS) == 80
+    assert FEATURE_ASPECTS[shao.FEATURE_NAMES.index("wavelet7_mean")] == "bass"
+    spectrum = Spectrum.of(music)
+    families = texture.timbre, texture.dynamics, texture.rhythm, texture.partials, texture.harmony
+    widths = [np.hstack(list(family.describe(spectrum))).shape[1] for family in families]
+    assert list(Counter(TEXTURE_ASPECTS).values()) == widths
 
 
 def test_short_time_features_equal_librosa(music, features):

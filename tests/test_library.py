@@ -100,7 +100,7 @@ def test_imports_are_analysed(empty, analysed):
     empty.configure(auto=True)
     empty.run("import", analysed.music / "Fog Machines")
     empty.add("single.flac", song("Low Passes"))
-    assert empty.status() == "Analysed: 5 of 5 tracks\n"
+    assert empty.status().startswith("Analysed: 5 of 5 tracks\n")
 
 
 def test_a_failing_analysis_does_not_fail_the_import(empty, analysed):

@@ -19,13 +19,13 @@ from beetsplug.soundalike.playlists.writing import location_of, write_playlist
 TEXT = "#EXTM3U\n#EXTINF:61,Björk - Jóga\nBjörk/Jóga.flac\n# a note\nA/Don\u2019t.mp3\n"
 ENTRIES = [Entry("Björk/Jóga.flac", "Björk - Jóga", 61), Entry("A/Don\u2019t.mp3")]
 LIBRARY = [
-    Known(1, "/music/Björk/Homogenic/02 Jóga.flac", "Björk - Jóga", 305),
-    Known(2, "/music/A/Hits/01 Intro.mp3", "A - Intro", 40),
-    Known(3, "/music/B/Best/01 Intro.mp3", "B - Intro", 40),
-    Known(4, "/music/A/Hits/1+1 = 100% #1 %20.mp3", "A - Sum", 100),
-    Known(5, "/music/C/Both/Song.mp3", "C - Song", 100),
-    Known(6, "/music/C/Both/Song.flac", "C - Song", 100),
-    Known(7, "/elsewhere/rips/D/Tune.ogg", "D - Tune", 100),
+    Known(1, "/music/Björk/Homogenic/02 Jóga.flac", "Björk", "Jóga", 305),
+    Known(2, "/music/A/Hits/01 Intro.mp3", "A", "Intro", 40),
+    Known(3, "/music/B/Best/01 Intro.mp3", "B", "Intro", 40),
+    Known(4, "/music/A/Hits/1+1 = 100% #1 %20.mp3", "A", "Sum", 100),
+    Known(5, "/music/C/Both/Song.mp3", "C", "Song", 100),
+    Known(6, "/music/C/Both/Song.flac", "C", "Song", 100),
+    Known(7, "/elsewhere/rips/D/Tune.ogg", "D", "Tune", 100),
 ]
 
 
@@ -44,6 +44,35 @@ def test_short_lists_are_not_misread(tmp_path_factory, name, encoding):
     path = tmp_path_factory.getbasetemp() / "short.m3u"
     path.write_bytes(f"{name}.mp3".encode(encoding))
     assert read_playlist(path) == [Entry(f"{name}.mp3")]
+
+
+def test_pls_and_xspf_give_the_same_entries(tmp_path):
+    (tmp_path / "a.PLS").write_text(
+        "[playlist]\nFile10=A/Don\u2019t.mp3\nLength10=-1\n"
+        "file2 = Björk/Jóga.flac\nTitle2=Björk - Jóga\nLength2=61",
+        "utf-16",
+    )
+    (tmp_path / "a.xspf").write_text(
+        """<?xml version="1.0" encoding="UTF-8"?><playlist xmlns="http://xspf.org/ns/0/"><title>T</title>
+        <trackList><track><location>Björk/Jóga.flac</location><creator>Björk</creator>
+        <title>Jóga</title><duration>61000</duration></track>
+        <track><location>A/Don&#8217;t.mp3</location></track></trackList></playlist>""",
+        "utf-8",
+    )
+    assert read_playlist(tmp_path / "a.PLS") == read_playlist(tmp_path / "a.xspf") == ENTRIES
+
+
+def test_xml_entities_are_refused(tmp_path):
+    (tmp_path / "a.xspf").write_text('<!DOCTYPE p [<!ENTITY a "b">]><playlist>&a;</playlist>')
+    with pytest.raises(SoundalikeError, match="entities"):
+        read_playlist(tmp_path / "a.xspf")
+
+
+def test_a_mark_left_by_a_deleted_suggestion_marks_nothing(tmp_path):
+    path = tmp_path / "a.m3u"
+    write_playlist(path, [Entry(name, name, suggested=True) for name in "ab"])
+    path.write_text(path.read_text().replace("#EXTINF:-1,b\nb\n", "mine\n"))
+    assert [entry.suggested for entry in read_playlist(path)] == [True, False]
 
 
 def test_files_that_are_no_playlist_are_refused(tmp_path):
@@ -85,7 +114,8 @@ def test_files_that_are_no_playlist_are_refused(tmp_path):
     ],
 )
 def test_an_entry_matches_only_where_one_track_fits(entry, expected):
-    assert Matcher(LIBRARY, "/music").match(entry, ["/music/lists"]) == expected
+    track = Matcher(LIBRARY, "/music").match(entry, ["/music/lists"])
+    assert (track and track.id) == expected
 
 
 NAMES = st.binary(min_size=1, max_size=8).map(os.fsdecode) | st.text(
@@ -100,11 +130,11 @@ NAMES = st.binary(min_size=1, max_size=8).map(os.fsdecode) | st.text(
     base=st.sampled_from([None, "/music", "/lists"]),
 )
 def test_written_playlists_read_back_whatever_the_names(tmp_path_factory, names, label, base):
-    tracks = [Known(i, f"/music/{name}.mp3", "", 1) for i, name in enumerate(names)]
+    tracks = [Known(i, f"/music/{name}.mp3") for i, name in enumerate(names)]
     path = tmp_path_factory.getbasetemp() / "round.m3u8"
     write_playlist(path, [Entry(location_of(t.path, base), label) for t in tracks], replace=True)
     matcher = Matcher(tracks, "/music")
-    assert [matcher.match(e, [base or "/"]) for e in read_playlist(path)] == [t.id for t in tracks]
+    assert [matcher.match(e, [base or "/"]) for e in read_playlist(path)] == tracks
 
 
 def locations(path):
@@ -167,7 +197,7 @@ def test_completing_a_playlist_keeps_its_order_and_names_what_is_unmatched(analy
         ("#EXTM3U", "lists no tracks"),
         ("", "lists no tracks"),
         ("x.mp3", "no entry"),
-        (None, "cannot read"),
+        (None, "cannot be read"),
     ],
 )
 def test_a_playlist_without_seeds(analysed, tmp_path, text, message):

@@ -152,13 +152,13 @@ def test_variety_can_count_another_field(beets, setting, field):
         (["similar", "id:x"], "invalid query"),
         (["similar", "id:1", "--from", "title:Don't"], "no track matches"),
         (["similar", "id:1", "--from", "id:2", "-o", "a.m3u"], "try --variety 0"),
-        (["completeset", "--playlist", "~nobody-here/a.m3u"], "cannot read"),
+        (["completeset", "--playlist", "~nobody-here/a.m3u"], "cannot be read"),
         (["similar", "id:1", "--unlike", "id:1"], "matches every seed"),
         (["similar", "id:1", "-n", 0], "-n must be 1 or more"),
         (["similar", "id:1", "--variety", "nan"], "from 0 to 1"),
-        (["similar", "id:1", "--method", "x"], "one of blend, sound, content"),
+        (["similar", "id:1", "--method", "x"], "one of blend, sound, dwa"),
         (["similar", "id:1", "--combine", "x"], "one of min, median, mean"),
-        (["soundalike"], "analyze or status"),
+        (["soundalike"], "analyze, learn, status"),
         (["soundalike", "analyze", "-j", 0], "--jobs must be"),
     ],
 )
@@ -203,5 +203,5 @@ def test_queries_and_other_commands_load_nothing_heavy(analysed, monkeypatch):
 
     query = loaded("similar", "id:1")
     assert "beetsplug.soundalike.library.suggestions" in query
-    assert not query & {"av", "scipy", "pywt", "pebble", "soundfile", "tqdm"}
+    assert not query & {"av", "scipy", "pywt", "pebble", "soundfile", "tqdm", "ot", "faiss"}
     assert "beetsplug.soundalike.library" not in loaded("ls", "id:1")

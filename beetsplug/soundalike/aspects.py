@@ -22,8 +22,7 @@ FEATURE_ASPECTS = _labels(
     ("dynamics", 13),  # how they change from second to second,
     ("rhythm", 26),  # and how they move within a second.
     *[("timbre", 1), ("brightness", 1)] * 2,  # Wavelet level 1, above 5.5 kHz.
-    ("timbre", 4),  # Level 3.
-    *[("timbre", 1), ("loudness", 1)] * 2,  # Level 5, where most energy lies.
+    *[("timbre", 1), ("loudness", 1)] * 4,  # Levels 3 and 5, where most energy lies.
     ("bass", 4),  # Level 7, from 86 to 172 Hz.
 )
 # In the order of `audio.texture.describe_halves`.
@@ -32,8 +31,13 @@ TEXTURE_ASPECTS = _labels(
 )
 
 
-def by_aspect(values: Floats, aspects: Sequence[str], *, mean: bool = False) -> dict[str, float]:
-    """Return the sum or `mean` of each aspect's values, greatest first."""
-    labels, reduce = np.array(aspects), np.mean if mean else np.sum
-    totals = {name: float(reduce(values[labels == name])) for name in dict.fromkeys(aspects)}
+def by_aspect(values: Floats, aspects: Sequence[str]) -> dict[str, float]:
+    """Return the sum of each aspect's values, greatest first."""
+    labels = np.array(aspects)
+    totals = {name: float(values[labels == name].sum()) for name in dict.fromkeys(aspects)}
     return dict(sorted(totals.items(), key=lambda total: -total[1]))
+
+
+def leanings(weights: Floats) -> dict[str, float]:
+    """The share of all weight that each aspect has gained or lost against equal weights."""
+    return by_aspect((weights - 1) / len(weights), FEATURE_ASPECTS)

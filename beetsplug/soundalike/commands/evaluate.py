@@ -31,8 +31,6 @@ def run(db: Database, options: optparse.Values, args: list[str]) -> None:
         if not names:
             raise SoundalikeError(f"--combine {options.combine} does not apply to these methods")
     lab = Laboratory(db)
-    if not len(lab.lists.weights) and "cooccurrence" in names:
-        names.remove("cooccurrence")
     if options.combine == "model":
         lab.recordings.decode([row for album in lab.albums for row in album])
 

@@ -91,7 +91,7 @@ def _suggesting(command: Subcommand) -> Subcommand:
     advanced.add_option(
         "--combine",
         metavar="HOW",
-        help="how distances to several seeds become one: min, median, mean, soft or (for emd) model",
+        help="how several seeds' distances become one: min, median, mean, soft or (emd) model",
     )
     return command
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from beets.util import displayable_path
 
 from ..arrays import Floats
-from ..aspects import FEATURE_ASPECTS, by_aspect
+from ..aspects import leanings
 from ..library.collection import StoredCollection
 from ..library.database import Database
 from ..library.sources import Changes, Source
@@ -70,13 +70,10 @@ def taste(collection: StoredCollection, weights_before: Floats | None = None) ->
     if (weights == 1).all():
         yield "Your playlists show no clear leaning to any aspect of sound yet."
     else:
-        yield "Aspects of sound that your playlists weigh most (1.0 is average):"
-        before = (
-            {} if weights_before is None else by_aspect(weights_before, FEATURE_ASPECTS, mean=True)
-        )
-        for aspect, weight in by_aspect(weights, FEATURE_ASPECTS, mean=True).items():
-            old = f"{before.get(aspect, weight):.1f}"
-            yield f"  {aspect:12}{weight:4.1f}" + f"  (was {old})" * (old != f"{weight:.1f}")
-    relative = blend / list(DEFAULT_WEIGHTS.values())
-    shown = ", ".join(f"{name} {x:.1f}" for name, x in zip(DEFAULT_WEIGHTS, relative, strict=True))
-    yield f"The blend's signals (1.0 is the default): {shown}."
+        yield "Aspects of sound that your playlists weigh most, as % of the weight gained or lost:"
+        before = leanings(weights if weights_before is None else weights_before)
+        for aspect, leaning in leanings(weights).items():
+            now, old = f"{100 * leaning:+.0f}", f"{100 * before[aspect]:+.0f}"
+            yield f"  {aspect:12}{now:>4}" + f"  (was {old})" * (old != now)
+    shown = ", ".join(f"{name} {x:.1f}" for name, x in zip(DEFAULT_WEIGHTS, blend, strict=True))
+    yield f"Weights in the blend: {shown}."

@@ -32,10 +32,10 @@ class Laboratory:
         if len(ids) > MOST_TRACKS:
             everything = Tracks(db, ids)
             ids = ids[_sample(_albums(everything.tags()), everything.lists(read), len(ids))]
-        tracks = Tracks(db, ids)
+        self.tracks = Tracks(db, ids)
         self.analysis_ids = ids
         self.recordings = StoredRecordings(db, ids)
-        self.tags, self.lists = tracks.tags(), tracks.lists(read)
+        self.tags, self.lists = self.tracks.tags(), self.tracks.lists(read)
         self.albums = _albums(self.tags)
         self._features, self._halves = analyses.load(db, ids.tolist())
         self._model = self._fitted(np.arange(len(ids)))

@@ -99,6 +99,8 @@ def _choose(
     seeds, unliked = tracks.with_ids(request.seeds), tracks.with_ids(request.unliked)
     if not seeds:
         raise SoundalikeError("the library changed during the query: try again")
+    if method.needs_lists and not collection.has_lists:
+        raise SoundalikeError("this method needs playlists: set soundalike.playlists")
     seed_at = {seed.row: seed.id for seed in seeds}
     rows = None if allowed is None else tracks.rows_of(allowed)
     query = Query(sorted(seed_at), sorted({t.row for t in unliked}), request.combine, rows)

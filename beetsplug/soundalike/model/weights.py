@@ -10,6 +10,7 @@ RIDGE = 1e-4
 FOLDS = 10
 TRUST_LEVELS = np.array([0, 0.25, 0.5, 0.75, 0.9])
 PRIOR_LISTS = 3
+DEVIATIONS = 4
 BLOCK_TRACKS = 10_000
 
 
@@ -25,11 +26,14 @@ class WeightProblem:
         for start in range(0, len(features), BLOCK_TRACKS):
             block = features[start : start + BLOCK_TRACKS].astype(np.float64)
             products, squares = products + block.T @ block, squares + (block**2).T @ block**2
+        self._pairs = max(len(features) * (len(features) - 1), 1)
+        self._list_pairs = lists.sizes() * (lists.sizes() - 1)
         self.q = products**2 - squares
         self.u_by_list = np.zeros((len(lists.weights), len(self.q)))
         for u, members in zip(self.u_by_list, lists.each(), strict=True):
             x = features[members].astype(np.float64)
-            u[:] = (x.sum(axis=0) ** 2 - (x**2).sum(axis=0)) / (len(x) * (len(x) - 1))
+            u[:] = x.sum(axis=0) ** 2 - (x**2).sum(axis=0)
+        self.u_by_list /= self._list_pairs[:, None]
         ridge = RIDGE * self.q.diagonal().mean() + 1e-9
         self._root = np.linalg.cholesky(self.q + ridge * np.eye(len(self.q)))
 
@@ -52,19 +56,23 @@ class WeightProblem:
     def _proven_trust(self, list_weights: Floats) -> float:
         """Choose the level by how well weights from some lists fit the others.
 
-        Noise alone gives very unequal weights, so a gain must exceed its error twice.
+        Noise alone gives very unequal weights, so the gain must be well beyond what
+        random lists would show.
         """
         used = np.flatnonzero(list_weights)
-        if len(used) < 3:
-            return 0
-        fits = np.zeros((len(list_weights), len(TRUST_LEVELS)))
+        gains, variances = np.zeros((2, len(TRUST_LEVELS)))
         for fold in (used[i::FOLDS] for i in range(min(FOLDS, len(used)))):
             others = list_weights.copy()
             others[fold] = 0
             mixes = 1 + np.outer(TRUST_LEVELS, self._normalised(others) - 1)
             # The objective at the best scale of w rises with uᵀw / √(wᵀQw).
-            fits[fold] = self.u_by_list[fold] @ mixes.T / np.linalg.norm(mixes @ self._root, axis=1)
-        gains = ((fits - fits[:, :1]) * list_weights[:, None])[used]
-        errors = gains.std(axis=0, ddof=1) / np.sqrt(len(used))
-        proven = np.where(gains.mean(axis=0) > 2 * errors, gains.mean(axis=0), 0)
+            mixes /= np.linalg.norm(mixes @ self._root, axis=1, keepdims=True)
+            changes = mixes - mixes[0]
+            gains += changes @ (list_weights[fold] @ self.u_by_list[fold])
+            # A random list's uᵀw is a mean over its pairs, and wᵀQw sums all pairs' squares.
+            pair_variances = np.square(changes @ self._root).sum(axis=1) / self._pairs
+            variances += pair_variances * np.sum(
+                list_weights[fold] ** 2 / self._list_pairs[fold] * 2
+            )
+        proven = np.where(gains > DEVIATIONS * np.sqrt(variances), gains, 0)
         return float(TRUST_LEVELS[proven.argmax()])

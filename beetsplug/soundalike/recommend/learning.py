@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+from scipy.linalg import block_diag
 
 from ..arrays import Floats, Ints
 from ..model import Model
@@ -10,11 +11,11 @@ from ..model.lists import Lists
 from ..model.softmax import Example, fit_weights
 from ..model.weights import WeightProblem
 from . import signals
-from .combine import EVERY_ROW
+from .combine import COMBINERS, EVERY_ROW
 from .taste import Tags, Taste
 
 DEFAULT_BLEND = np.array(list(signals.DEFAULT_WEIGHTS.values()))
-LEEWAY = 0.5 * DEFAULT_BLEND + np.array([0, 3, 0.2, 0.2, 0.3, 0.2, 0.3, 0.3])
+LEEWAY = 0.5 * DEFAULT_BLEND + np.array([0, 3.3, 0.2, 0.2, 0.3, 0.2, 0.3, 0.3])
 ARTIST_PULL = 1.5
 FOLDS = 4
 SEEDS = 5
@@ -23,7 +24,9 @@ MOST_TRACKS_SCORED = 8_000_000  # Over all examples, which bounds the time.
 SAMPLED_CANDIDATES = 400
 HIDDEN_A_LIST = 4  # A list's tracks are not independent: they count as at most this many.
 TWIN_OVERLAP = 0.7
-TELLING_GAIN = 0.15
+TELLING_GAIN = 0.15  # In log-likelihood over chance, for one hidden track.
+TELLING_LISTS = 10
+LEAST_AUDIO = 0.5  # However well tags predict the lists, suggestions should sound alike.
 
 
 def learn(model: Model, tags: Tags, lists: Lists) -> Taste:
@@ -38,17 +41,21 @@ def learn(model: Model, tags: Tags, lists: Lists) -> Taste:
         return Taste(tags, known, artist_lists, weights, points, DEFAULT_BLEND)
 
     rng = np.random.default_rng(0)
-    members, examples = lists.each(), []
+    members = lists.each()
+    examples, audio_examples = [], []
     for fold in _folds(lists, len(features), rng):
         # Neither the feature weights nor the counts may know the list being predicted.
         twins = [_twins(lists, members[i], len(features)) for i in fold]
         taste = taste_from(lists.without(np.concatenate(twins)))
-        for i, hidden in zip(fold, twins, strict=True):
-            known = lists.without(hidden)
-            trial = taste._replace(lists=known, artist_lists=artist_lists.without(hidden))
-            examples.append(_example(model, trial, members[i], lists.weights[i], rng))
+        for i, absent in zip(fold, twins, strict=True):
+            trial = taste._replace(
+                lists=lists.without(absent), artist_lists=artist_lists.without(absent)
+            )
+            full, audio = _examples(model, trial, members[i], lists.weights[i], rng)
+            examples.append(full)
+            audio_examples.append(audio)
     taste = taste_from(lists)
-    return taste._replace(blend=_blend(examples)) if examples else taste
+    return taste._replace(blend=_blend(examples, audio_examples)) if examples else taste
 
 
 def _toward_artists(features: Floats, artists: Ints) -> Floats:
@@ -73,9 +80,10 @@ def _twins(lists: Lists, members: Ints, tracks: int) -> Ints:
     return np.flatnonzero(shared >= TWIN_OVERLAP * np.maximum(lists.sizes(), len(members)))
 
 
-def _example(
+def _examples(
     model: Model, taste: Taste, members: Ints, weight: float, rng: np.random.Generator
-) -> Example:
+) -> tuple[Example, Example]:
+    """Hide part of a list. Return an example with all signals, and one with audio alone."""
     seeds, hidden = np.split(rng.permutation(members), [min(SEEDS, len(members) // 2)])
     values = signals.measure(model, taste, seeds.tolist(), EVERY_ROW, "soft").T
     others = np.delete(np.arange(len(values)), seeds)
@@ -86,11 +94,33 @@ def _example(
     sample = np.concatenate([best, rng.choice(rest, size, replace=False)])
     shares = np.repeat([1, len(rest) / size], size) / len(others)
     importance = weight * min(len(hidden), HIDDEN_A_LIST)
-    return Example(values[hidden].mean(axis=0), values[sample], shares, importance)
+
+    def audio(rows: Ints) -> Floats:
+        points = model["features"][np.append(seeds, rows)] * np.sqrt(taste.weights)
+        similarity = signals.weighted(points, range(len(seeds)), slice(len(seeds), None))
+        return np.column_stack([values[rows, 0], COMBINERS["soft"](similarity, axis=0)])
+
+    return (
+        Example(values[hidden].mean(axis=0), values[sample], shares, importance),
+        Example(audio(hidden).mean(axis=0), audio(sample), shares, importance),
+    )
 
 
-def _blend(examples: list[Example]) -> Floats:
-    weights, gain = fit_weights(examples, DEFAULT_BLEND, LEEWAY)
-    # Lists that nothing predicts are no reason to stop listening: sound keeps its weight.
-    weights[0] = max(weights[0], DEFAULT_BLEND[0] * np.exp(-((max(gain, 0) / TELLING_GAIN) ** 2)))
-    return weights
+def _blend(examples: list[Example], audio_examples: list[Example]) -> Floats:
+    """Settle the mix of the two audio signals first, since new music has no others.
+
+    Fitted beside the tags, the mix would favour whichever best fills their gaps.
+    """
+    mix, gain = fit_weights(audio_examples, DEFAULT_BLEND[:2], LEEWAY[:2])
+    # Few lists, or lists that audio cannot predict, are no reason to leave the default.
+    unpredictable = np.exp(-((max(gain, 0) / TELLING_GAIN) ** 2))
+    doubt = max(unpredictable, 1 / (1 + (len(examples) / TELLING_LISTS) ** 2))
+    mix += doubt * (DEFAULT_BLEND[:2] - mix)
+    merge = block_diag(mix[:, None], np.eye(len(DEFAULT_BLEND) - 2))
+    merged = [
+        e._replace(hidden=e.hidden @ merge, candidates=e.candidates @ merge) for e in examples
+    ]
+    weights, _ = fit_weights(merged, np.append(1, DEFAULT_BLEND[2:]), np.append(0.5, LEEWAY[2:]))
+    weights[0] = max(weights[0], doubt, LEAST_AUDIO)
+    blend: Floats = merge @ weights
+    return blend

@@ -66,7 +66,8 @@ def tidy(reasons: Sequence[str]) -> list[str]:
 
 
 def _alike(terms: Floats, aspects: Sequence[str]) -> str:
-    totals = by_aspect(terms, aspects)
-    best = max(totals.values())
-    names = [name for name, total in totals.items() if total > SECOND_ASPECT_SHARE * best > 0]
-    return SIMILAR + " and ".join(names[:2]) if names else ""
+    # An aspect with more descriptors would otherwise be named for every pair.
+    totals = {a: total / aspects.count(a) ** 0.5 for a, total in by_aspect(terms, aspects).items()}
+    first, second = sorted(totals, key=lambda aspect: -totals[aspect])[:2]
+    names = [first, second] if totals[second] > SECOND_ASPECT_SHARE * totals[first] else [first]
+    return SIMILAR + " and ".join(names) if totals[first] > 0 else ""

@@ -13,7 +13,7 @@ from .taste import Taste
 # The signals in the order of `measure`, with their weights before any is learned.
 DEFAULT_WEIGHTS = {
     "sound": 8.0,
-    "learned weights": 1.0,
+    "learned weights": 0.25,
     "same playlists": 0.5,
     "artists in the same playlists": 0.3,
     "same artist": 0.5,
@@ -38,7 +38,7 @@ def measure(model: Model, taste: Taste, seeds: Rows, tracks: Selection, how: str
     return np.array(
         [
             over_seeds(partial(sound, model, seeds)),
-            over_seeds(partial(_weighted, taste.points, seeds)),
+            over_seeds(partial(weighted, taste.points, seeds)),
             together[tracks],
             artists_together[tags.artist[tracks]],
             _shared(tags.artist, seeds, tracks),
@@ -50,7 +50,7 @@ def measure(model: Model, taste: Taste, seeds: Rows, tracks: Selection, how: str
     )
 
 
-def _weighted(points: Floats, seeds: Rows, tracks: Selection) -> Floats:
+def weighted(points: Floats, seeds: Rows, tracks: Selection) -> Floats:
     """Shao's weighted inner product, as a cosine, at about the scale of `sound`."""
     ours, theirs = points[seeds], points[tracks]
     lengths = np.sqrt(np.outer(np.vecdot(ours, ours), np.vecdot(theirs, theirs)) + 1e-6)
@@ -71,9 +71,9 @@ def _in_the_same_lists(taste: Taste, seeds: Rows) -> tuple[Floats, Floats]:
 
     seed_artists = shares(artists, seeds)
     listings = 1 + artist_lists.sum_by_member(1, len(seed_artists))
-    by_artists = artist_lists.sum_by_list(seed_artists)
+    by_artists = artist_lists.sum_by_list(seed_artists / np.sqrt(listings))
     artists_together = artist_lists.sum_by_member(focus * by_artists, len(listings))
-    return np.log1p(10 * together), np.log1p(20 * artists_together / listings)
+    return np.log1p(10 * together), np.log1p(30 * artists_together / listings)
 
 
 def shares(codes: Ints, seeds: Rows) -> Floats:

@@ -1,26 +1,14 @@
-"""The fine structure of the spectrum: how clear, steady and consonant its tones are."""
+"""The fine structure of the spectrum: how clear and steady its tones are."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
 from ...arrays import Floats
-from ..spectrum import FREQUENCIES, MEL_FILTERS, POWER_FLOOR, Spectrum
+from ..spectrum import MEL_FILTERS, POWER_FLOOR, Spectrum
 from .bands import OCTAVES, pooled
 
 LAGS = (1, 2, 4, 8, 16)
-CHORD_LAG = 8
-
-
-def _interval_basis() -> Floats:
-    """Map bins to the DFT of the chroma, whose magnitudes ignore the key."""
-    pitched = (FREQUENCIES > 150) & (FREQUENCIES < 3500)
-    octaves = np.log2(FREQUENCIES.clip(1) / 440)
-    angles = 2 * np.pi * np.outer(octaves, [0, 1, 2, 3, 4, 5, 6, 12])
-    return np.asarray(np.exp(1j * angles) * pitched[:, None], np.complex64).view(np.float32)
-
-
-INTERVAL_BASIS = _interval_basis()
 
 
 def describe(spectrum: Spectrum) -> Iterator[Floats]:
@@ -34,7 +22,6 @@ def describe(spectrum: Spectrum) -> Iterator[Floats]:
         yield np.log(1.001 - _steadiness(spectrum.magnitude[..., octave]))
         yield _steadiness(ripple[..., octave])
         yield _depth(ripple[..., octave])
-    yield from _harmony(spectrum.magnitude)
 
 
 def _ripple(log_power: Floats) -> Floats:
@@ -73,12 +60,3 @@ def _depth(ripple: Floats) -> Floats:
     overall = np.vecdot(ripple, ripple).mean(axis=1) / ripple.shape[-1]
     lasting = np.square(ripple.mean(axis=1)).mean(axis=1)
     return np.column_stack([np.log(overall + 1e-3), np.log(lasting + 1e-3)])
-
-
-def _harmony(magnitude: Floats) -> Iterator[Floats]:
-    """The strength of each interval in the chords, in the scale, and in the changes."""
-    sums = (magnitude @ INTERVAL_BASIS).view(np.complex64)
-    intervals = sums[..., 1:] / (sums[..., :1].real + 1e-6)
-    changes = intervals[:, CHORD_LAG:] - intervals[:, :-CHORD_LAG]
-    for values in (intervals, intervals.mean(axis=1, keepdims=True), changes):
-        yield np.log(np.abs(values).mean(axis=1) + 1e-3)

@@ -66,12 +66,12 @@ def across_artists(
     Albums can be found by recognising a studio or a codec, which helps less here.
     Seeds whose group has no other artist are left out.
     """
-    precisions = {}
+    rng, precisions = np.random.default_rng(0), {}
     for seed in range(len(groups)):
-        others = np.flatnonzero(artists != artists[seed])
+        others = rng.permutation(np.flatnonzero(artists != artists[seed]))  # Breaks ties.
         relevant = groups[others] == groups[seed]
         if relevant.any():
             scores = scorer(collection, Query([seed], candidates=others))[others]
-            places = np.flatnonzero(relevant[np.argsort(-scores)]) + 1
+            places = np.flatnonzero(relevant[np.argsort(-scores, kind="stable")]) + 1
             precisions[seed] = float(np.mean(np.arange(1, len(places) + 1) / places))
     return precisions

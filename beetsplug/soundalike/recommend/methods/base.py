@@ -25,6 +25,7 @@ class Query(NamedTuple):
 class Method(ABC):
     combines: tuple[str, ...] = tuple(COMBINERS)
     default_combine = "mean"
+    needs_lists = False
 
     def scores(self, collection: Collection, query: Query) -> Floats:
         """Return a score for each row: higher is better, and -inf is never suggested."""

@@ -3,7 +3,6 @@
 import numpy as np
 
 from ...arrays import Floats
-from ...errors import SoundalikeError
 from ...model import minhash
 from .. import signals
 from ..collection import Collection
@@ -54,11 +53,11 @@ class Artist(CountingMethod):
 
 
 class Cooccurrence(CountingMethod):
+    needs_lists = True
+
     def affinity(
         self, collection: Collection, seeds: Rows, how: str, tracks: Selection = EVERY_ROW
     ) -> Floats:
-        if not collection.has_lists:
-            raise SoundalikeError("this method needs playlists: set soundalike.playlists")
         return _cooccurrence(collection, seeds)[tracks]
 
     def reasons(self, pair: Comparison, query: Query) -> list[str]:

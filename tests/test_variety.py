@@ -1,31 +1,16 @@
-"""The model, the methods and the filters, on arrays."""
+"""The default filters, on arrays and names."""
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.spatial.distance import cdist
+from libraries import SEEDS, collection_of
 
-from beetsplug.soundalike import model
 from beetsplug.soundalike.names import name_key, song_key
-from beetsplug.soundalike.recommend import evaluation, methods
 from beetsplug.soundalike.recommend.choice import choose
-from beetsplug.soundalike.recommend.methods import COMBINERS, METHODS
+from beetsplug.soundalike.recommend.methods import METHODS, Query
 from beetsplug.soundalike.recommend.rules import Rules
 from beetsplug.soundalike.recommend.tracks import Track
-
-SEEDS = st.integers(0, 2**32 - 1)
-
-
-def fitted(features, halves):
-    return model.place(model.fit(features, halves), features, halves)
-
-
-def random_model(seed, tracks, width=12, scale=1):
-    rng = np.random.default_rng(seed)
-    return fitted(
-        scale * rng.normal(size=(tracks, width)), scale * rng.normal(size=(tracks, 2, width))
-    )
 
 
 def chosen(tracks, seed=0, **rules):
@@ -39,76 +24,6 @@ def chosen(tracks, seed=0, **rules):
         seeds=tracks[:1],
         rules=Rules(**rules),
     )
-
-
-@pytest.mark.parametrize("method", METHODS)
-@given(
-    seed=SEEDS,
-    tracks=st.integers(1, 30),
-    width=st.integers(1, 40),
-    scale=st.sampled_from([0, 1, 1e3]),
-    combine=st.sampled_from(list(COMBINERS)),
-)
-def test_every_method_scores_any_small_library(method, seed, tracks, width, scale, combine):
-    library = random_model(seed, tracks, width, scale)
-    scores = METHODS[method].scores(library, range(0, tracks, 3), [tracks - 1], combine)
-    assert scores.shape == (tracks,)
-    assert np.isfinite(scores).all()
-
-
-@pytest.mark.parametrize("combine", ["min", "median", "mean"])
-def test_content_is_logans_combination_of_standardised_distances(combine, monkeypatch):
-    monkeypatch.setattr(methods, "BLOCK_VALUES", 35)  # Several blocks must join up.
-    rng = np.random.default_rng(0)
-    features = rng.normal(size=(40, 8)) * 10.0 ** np.arange(8)
-    distances = cdist(features[:5], features, "seuclidean", V=features.var(axis=0))
-    scores = METHODS["content"].scores(
-        fitted(features, rng.normal(size=(40, 2, 3))), range(5), combine=combine
-    )
-    np.testing.assert_allclose(
-        (1 - scores[5:]) * 4, getattr(np, combine)(distances, axis=0)[5:], rtol=1e-4
-    )
-
-
-def test_the_sound_space_discounts_what_changes_within_a_song():
-    rng = np.random.default_rng(0)
-    albums = np.arange(200).reshape(20, 10).tolist()
-    style = np.repeat(rng.normal(size=(20, 1, 30)), 10, axis=0)
-    passing_moods = 2 * rng.normal(size=(200, 2, 5)) @ rng.normal(size=(5, 30))
-    halves = style + passing_moods + 0.3 * rng.normal(size=(200, 2, 30))
-    library = fitted(halves.mean(axis=1), halves)
-    hidden = evaluation.hide_one_each(albums, rng)
-
-    def top_1(method):
-        ranks = evaluation.album_ranks(lambda s: METHODS[method].scores(library, s), albums, hidden)
-        return np.mean(ranks == 1)
-
-    assert top_1("sound") >= 0.9
-    assert top_1("content") < 0.5
-
-
-def test_a_track_gets_the_same_place_alone_as_with_others():
-    rng = np.random.default_rng(0)
-    features, halves = rng.normal(size=(30, 4)), rng.normal(size=(30, 2, 9))
-    fit = model.fit(features, halves)
-    together, alone = (
-        model.place(fit, features, halves),
-        model.place(fit, features[7:8], halves[7:8]),
-    )
-    for name in together:
-        np.testing.assert_allclose(alone[name][0], together[name][7], atol=1e-5)
-
-
-def test_evaluation_counts_ties_against_a_method():
-    albums, hidden = [[0, 1], [2, 3], [4, 5]], np.array([0, 2, 4])
-    assert evaluation.album_ranks(lambda _: np.zeros(6), albums, hidden).tolist() == [3, 3, 3]
-    assert evaluation.album_ranks(lambda _: -np.arange(6.0), albums, hidden).tolist() == [1, 2, 3]
-
-
-def test_across_artists_ignores_the_seeds_own_artist():
-    groups, artists = np.array([0, 0, 1, 0]), np.array([0, 0, 1, 2])
-    precisions = evaluation.across_artists(lambda _: -np.arange(4.0), groups, artists)
-    assert precisions == {0: 0.5, 1: 0.5, 3: 1}
 
 
 @given(
@@ -132,11 +47,12 @@ def test_variety_looks_far_down_the_ranking_for_other_artists():
 
 
 def test_more_variety_spreads_the_results_in_sound():
-    library = random_model(0, 400)
+    collection = collection_of(np.random.default_rng(0).normal(size=(400, 12)))
+    library = collection.model
     tracks = [Track(i, i, 200) for i in range(400)]
 
     def closeness(variety):
-        similarity = METHODS["sound"].scores(library, [0])
+        similarity = METHODS["sound"].scores(collection, Query([0]))
         choices = choose(
             similarity,
             library["sound"],

@@ -1,0 +1,51 @@
+"""Collections made from arrays, for the tests of the methods."""
+
+from typing import NamedTuple
+
+import numpy as np
+from hypothesis import strategies as st
+
+from beetsplug.soundalike import model
+from beetsplug.soundalike.audio import logan
+from beetsplug.soundalike.model.lists import Lists
+from beetsplug.soundalike.recommend.collection import MemoryCollection
+from beetsplug.soundalike.recommend.taste import Tags
+from beetsplug.soundalike.recommend.tracks import Track
+
+SEEDS = st.integers(0, 2**32 - 1)
+
+
+class Recordings(NamedTuple):
+    textures: np.ndarray
+    frames: np.ndarray
+
+    def halves(self, rows):
+        return self.textures[rows]
+
+    def signatures(self, rows):
+        return np.array([logan.signature(self.frames[row]) for row in rows])
+
+    def set_signature(self, rows):
+        return logan.signature(self.frames[rows], clusters=logan.SET_CLUSTERS)
+
+
+def collection_of(features, members=(), *, halves=None, artists=None, tracks=None, frames=None):
+    count = len(features)
+    halves = np.stack([features] * 2, axis=1) if halves is None else halves
+    tracks = tracks or [
+        Track(i, i, 200, artist=f"Band {a}")
+        for i, a in enumerate([] if artists is None else artists)
+    ]
+    return MemoryCollection(
+        model.place_all(features, halves, fit_on=np.arange(count)),
+        Tags.of(tracks, count),
+        Lists.of((rows, 1) for rows in members),
+        None if frames is None else Recordings(halves, frames),
+    )
+
+
+def planted_lists(values, count, length=12):
+    """Lists of tracks that are close in one value."""
+    rng, order, width = np.random.default_rng(0), np.argsort(values), len(values) // 8
+    starts = rng.integers(len(values) - width, size=count)
+    return [rng.choice(order[i : i + width], length, replace=False) for i in starts]

@@ -1,0 +1,97 @@
+"""Listening history, as exporters and spreadsheets write it."""
+
+import json
+import zipfile
+
+import pytest
+
+from beetsplug.soundalike.errors import SoundalikeError
+from beetsplug.soundalike.playlists.history import Listen, read_history, runs
+from beetsplug.soundalike.playlists.listening import ListenMatcher, run_weight
+from beetsplug.soundalike.playlists.matching import Known
+
+START = 1_706_724_000  # 2024-01-31 18:00 UTC.
+LISTENS = [(START, "Björk", "Jóga"), (START + 300, "A, B", "Two")]
+RECORDS = [
+    {"listened_at": time, "track_metadata": {"artist_name": artist, "track_name": title}}
+    for time, artist, title in LISTENS[::-1]
+]
+LINES = "\n".join(map(json.dumps, RECORDS))
+
+
+def read(path):
+    return [listen[:3] for listen in read_history(path)]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        'artist,title,time\nBjörk,Jóga,1706724000\n"A, B",Two,1706724300\n',
+        'Björk,Jóga,2024-01-31T18:00:00Z\r\n"A, B",Two,2024-01-31T19:05:00+01:00',
+        '"A, B",,Two,31 Jan 2024 18:05\nBjörk,Homogenic,Jóga,31 Jan 2024 18:00\n',
+        'uts,utc_time,artist,album,track\n1706724000,x,Björk,,Jóga\n1706724300,x,"A, B",,Two'
+        "\n,,Now,,Playing",
+        "My plays\n\nArtist;Track;Date#me\nBjörk;Jóga;1706724000000\n;;\nA, B;Two;1706724300000\n",
+        "Date\tTime\t Song \tArtist Name\n31/01/2024\t6:00 PM\tJóga\tBjörk\n"
+        "31/01/2024\t18:05\tTwo\tA, B",
+    ],
+)
+def test_scrobble_tables(tmp_path, text, encoding):
+    (tmp_path / "a.csv").write_bytes(text.encode(encoding))
+    assert read(tmp_path / "a.csv") == LISTENS
+
+
+def test_listenbrainz_exports(tmp_path):
+    (tmp_path / "a.json").write_text(json.dumps(RECORDS, indent=1))
+    (tmp_path / "a.jsonl").write_text(LINES)
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        archive.writestr("listens/2024/1.jsonl", LINES)
+        archive.writestr("feedback.jsonl", '{"score": 1}')
+    assert [read(path) for path in tmp_path.iterdir()] == [LISTENS] * 3
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("a.csv", "artist,title\nA,B", "names the columns artist, title and time"),
+        ("a.csv", "artist,title,time\nA,B,1706724000\nA,C,soon", "line 3: 'soon' is not a time"),
+        ("a.json", '[{"ts": 1}]', "has no 'track_metadata'"),
+        ("a.json", "[" * 99_999, "not a ListenBrainz export"),
+        ("a.zip", "text", "zip file"),
+    ],
+    ids=range(5),
+)
+def test_other_files_are_refused_with_the_cause(tmp_path, name, text, message):
+    (tmp_path / name).write_text(text)
+    with pytest.raises(SoundalikeError, match=message):
+        read_history(tmp_path / name)
+
+
+def test_runs_end_at_long_pauses_and_are_never_very_long():
+    times = [0, 200, 1900, 4000, *range(9000, 15_000, 100)]
+    assert [len(run) for run in runs([Listen(t, "A", "B") for t in times])] == [3, 1, 20, 20, 20]
+
+
+def test_straight_album_plays_count_least():
+    album = [Known(i, "", album="One", number=i) for i in range(1, 7)]
+    mixed = [Known(i, "", album=str(i), number=i) for i in range(1, 7)]
+    assert 5 * run_weight(album) <= run_weight(mixed) == run_weight(album[::-2])
+    assert run_weight(album) < run_weight(album + mixed) < run_weight(mixed)
+
+
+def test_a_listen_matches_the_closest_version():
+    names = [("Song", "LP"), ("Song (Live)", "Tour"), ("Allegro", "LP"), ("Allegro", "Tour")]
+    matcher = ListenMatcher(
+        [Known(i, "", "The Band", title, 0, album) for i, (title, album) in enumerate(names)]
+    )
+    heard = [
+        ("Song - 2011 Remaster", ""),
+        ("song (live)", ""),
+        ("Song", "Tour"),
+        ("Allegro", "Tour"),
+        ("Allegro", ""),
+        ("Other", "LP"),
+    ]
+    found = [matcher.match(Listen(0, "Band feat. X", *one)) for one in heard]
+    assert [track and track.id for track in found] == [0, 1, 1, 3, None, None]

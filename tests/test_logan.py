@@ -1,0 +1,62 @@
+"""Logan 2004, against brute force."""
+
+import numpy as np
+import pytest
+from libraries import collection_of
+from scipy.optimize import linprog
+
+from beetsplug.soundalike.model import emd
+from beetsplug.soundalike.recommend.methods import METHODS, Query, logan
+
+
+def divergence(p, q):
+    (mean_p, var_p), (mean_q, var_q) = np.split(p[1:], 2), np.split(q[1:], 2)
+    return np.sum(np.log(var_q / var_p) + (var_p + (mean_p - mean_q) ** 2) / var_q - 1) / 2
+
+
+def brute_force(ours, theirs):
+    """The transport problem as a linear programme."""
+    costs = [divergence(p, q) + divergence(q, p) for p in ours for q in theirs]
+    leaving = np.kron(np.eye(len(ours)), np.ones(len(theirs)))
+    arriving = np.kron(np.ones(len(ours)), np.eye(len(theirs)))
+    weights = np.append(ours[:, 0], theirs[:, 0])
+    return linprog(costs, A_eq=np.vstack([leaving, arriving]), b_eq=weights).fun
+
+
+@pytest.fixture(scope="module")
+def collection():
+    rng = np.random.default_rng(0)
+    frames = rng.normal(size=(40, 300, 20)) + rng.normal(size=(40, 1, 20))
+    return collection_of(rng.normal(size=(40, 3)), frames=frames)
+
+
+def test_the_distance_solves_the_transport_problem(collection):
+    signatures = collection.recordings.signatures(range(5))
+    distances = emd.distances(signatures[0], signatures)
+    np.testing.assert_allclose(
+        distances, [brute_force(signatures[0], s) for s in signatures], atol=1e-6
+    )
+    assert distances[0] == pytest.approx(0, abs=1e-6)
+    assert (emd.lower_bounds(signatures[0], signatures) <= distances + 1e-2).all()
+
+
+@pytest.mark.parametrize("combine", ["min", "median", "mean", "model"])
+def test_the_four_ways_to_use_a_set(collection, combine):
+    seeds, recordings = [0, 1, 2], collection.recordings
+    (track,) = recordings.signatures([9])
+    if combine == "model":
+        expected = brute_force(recordings.set_signature(seeds), track)
+    else:
+        expected = getattr(np, combine)(
+            [brute_force(s, track) for s in recordings.signatures(seeds)]
+        )
+    score = METHODS["emd"].scores(collection, Query(seeds, combine=combine))[9]
+    assert (1 - score) * logan.TYPICAL_DISTANCE == pytest.approx(expected)
+
+
+def test_a_shortlist_keeps_the_best_and_ranks_the_rest_below(collection, monkeypatch):
+    exact = np.argsort(-METHODS["emd"].scores(collection, Query([0])))
+    monkeypatch.setattr(logan, "SHORTLIST", 20)
+    scores = METHODS["emd"].scores(collection, Query([0]))
+    assert np.argsort(-scores)[:5].tolist() == exact[:5].tolist()
+    assert np.isfinite(scores).all()
