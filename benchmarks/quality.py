@@ -19,7 +19,7 @@ from beetsplug.soundalike.model.lists import Lists
 from beetsplug.soundalike.names import name_key
 from beetsplug.soundalike.recommend.collection import Collection, MemoryCollection
 from beetsplug.soundalike.recommend.combine import COMBINERS, EVERY_ROW
-from beetsplug.soundalike.recommend.evaluation import Estimate, Scorer, albums, chance
+from beetsplug.soundalike.recommend.evaluation import Estimate, Scorer, across, albums, chance
 from beetsplug.soundalike.recommend.methods import METHODS, Query
 from beetsplug.soundalike.recommend.taste import Tags
 
@@ -143,13 +143,13 @@ def _across_artists(
 ) -> None:
     groups = _codes([item.formatted()[field] for item in tracks])
     artists = _codes([name_key(item.artist) for item in tracks])
-    rows = []
+    seeds, rows = across.testable(1 + groups, artists), []
     for name, scorer in scorers.items():
         if name == "chance" or name.endswith("mean"):  # With one seed, all ways are the same.
-            precisions = albums.across_artists(whole, scorer, groups, artists)
-            parts = list(precisions.values()), [precisions[r] for r in held_out if r in precisions]
+            found = np.array(across.precisions(whole, scorer, seeds.tolist(), groups, artists))
+            parts = found, found[np.isin(seeds, held_out)]
             rows.append(
-                [name.split(",")[0], *(f"{np.mean(p):.1%}" if p else "no data" for p in parts)]
+                [name.split(",")[0], *(f"{p.mean():.1%}" if len(p) else "no data" for p in parts)]
             )
     print_table(["Across artists", "Mean average precision", "Held out"], rows)
 

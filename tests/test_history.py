@@ -20,7 +20,7 @@ LINES = "\n".join(map(json.dumps, RECORDS))
 
 
 def read(path):
-    return [listen[:3] for listen in read_history(path)]
+    return [listen[:3] for listen in read_history(path)[0]]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -55,9 +55,9 @@ def test_listenbrainz_exports(tmp_path):
     ("name", "text", "message"),
     [
         ("a.csv", "artist,title\nA,B", "names the columns artist, title and time"),
-        ("a.csv", "artist,title,time\nA,B,1706724000\nA,C,soon", "line 3: 'soon' is not a time"),
-        ("a.json", '[{"ts": 1}]', "has no 'track_metadata'"),
-        ("a.json", "[" * 99_999, "not a ListenBrainz export"),
+        ("a.csv", "artist,title,time\n\nA,C,soon", "line 3: 'soon' is not a time"),
+        ("a.json", '[{"ts": 1}]', "entry 1 is not a ListenBrainz listen"),
+        ("a.json", "[" * 99_999, "not valid JSON"),
         ("a.zip", "text", "zip file"),
     ],
     ids=range(5),
@@ -66,6 +66,23 @@ def test_other_files_are_refused_with_the_cause(tmp_path, name, text, message):
     (tmp_path / name).write_text(text)
     with pytest.raises(SoundalikeError, match=message):
         read_history(tmp_path / name)
+
+
+def test_a_bad_line_is_named_and_costs_only_itself(tmp_path):
+    (tmp_path / "a.jsonl").write_text(LINES + '\n{"listened_at": 16')
+    assert read(tmp_path / "a.jsonl") == LISTENS
+    assert read_history(tmp_path / "a.jsonl")[1] == ["line 3 is not a ListenBrainz listen"]
+
+
+@pytest.mark.parametrize(
+    "form", ["{day:02}/03/2024", "3/{day}/24", "{day}.3.2024", "2024/03/{day:02}"]
+)
+@pytest.mark.parametrize("day", [4, 12])
+def test_day_and_month_are_read_in_one_order_throughout(tmp_path, form, day):
+    rows = [f"A,B,{form.format(day=day)} 23:58", f"A,C,{form.format(day=day + 1)} 0:03"]
+    (tmp_path / "a.csv").write_text("\n".join(rows))
+    (first, *_), (second, *_) = read(tmp_path / "a.csv")
+    assert second - first == 300
 
 
 def test_runs_end_at_long_pauses_and_are_never_very_long():

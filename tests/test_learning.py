@@ -77,7 +77,7 @@ def test_learn_says_what_it_read_missed_and_saw_change(beets):
     report = learn(beets)
     assert "Learned from 2 playlists, with 3 tracks." in report
     assert "a.m3u: 1 of 3 entries not matched\n    lost.mp3" in report
-    assert "bad.xspf: skipped, as it is not valid XML" in report
+    assert "bad.xspf: skipped: it is not valid XML" in report
     assert "New: 3 files" in report
     assert "No file has changed" in learn(beets)
     write(beets, "a.m3u", SEED_FILE, "Slow Tides/01 Dawn.flac")
@@ -114,6 +114,17 @@ def test_what_was_learned_outlasts_moves_and_an_unmounted_folder(beets):
     assert together(beets) == ["Fog Machines"]
     assert "my lists: not found" in beets.status()
     beets.configure()
+    assert "needs playlists" in beets.error("similar", *SEED, "--method", "cooccurrence")
+
+
+def test_removed_tracks_and_new_settings_are_noticed(beets):
+    write(beets, "a.m3u", SEED_FILE, FAR_FILE)
+    write(beets, "b.m3u", SEED_FILE, "Low Passes/01 Dawn.flac")
+    assert "from 2 playlists" in beets.status()
+    beets.run("remove", "-f", "artist:Fog")
+    assert "from 1 playlist," in beets.status()
+    smart = {"playlist_dir": str(beets.lists), "playlists": [{"name": "b.m3u", "query": "Dawn"}]}
+    beets.configure(plugins={"smartplaylist": smart}, playlists="my lists")
     assert "needs playlists" in beets.error("similar", *SEED, "--method", "cooccurrence")
 
 
@@ -246,9 +257,24 @@ def test_evaluate_measures_every_method_and_stores_nothing(beets):
     assert top_1["sound"] > 4 * top_1["chance"]
     assert top_1["artist"] == top_1["chance"]  # A hidden track's tags are used nowhere.
     assert not results["playlists"]["enough_data"]
+    across = {
+        name: row["precision"]["mean"] for name, row in results["across_artists"]["methods"].items()
+    }
+    assert across["sound"] > 2 * across["chance"]
     table = beets.run("soundalike", "evaluate", "--combine", "model").stdout
     assert "Too little data to tell: 12 albums" in table
     assert "relaxed top 20\nemd " in table
+
+
+def test_evaluate_is_not_fooled_by_copies_of_tracks(empty):
+    for i in range(12):
+        folder, music = empty.music / f"{i // 3}", song(BANDS[i].name, seconds=12)
+        folder.mkdir(exist_ok=True)
+        for name in (f"{i}.flac", f"{i}.mp3"):
+            encode(folder / name, music, album=f"Album {i // 3}")
+    empty.configure(auto=True)
+    empty.run("import", empty.music)
+    assert empty.json("soundalike", "evaluate")["albums"]["count"] == 0  # Each has three songs.
 
 
 def test_evaluate_completes_playlists(empty):
@@ -258,10 +284,11 @@ def test_evaluate_completes_playlists(empty):
     for i in range(16):
         genre = [n for n in range(108) if n % 12 // 3 == i % 4]
         (empty.music / f"{i}.m3u").write_text("\n".join(f"all/{n}.wav" for n in genre[i:][:11]))
+        (empty.music / f"{i} old.m3u").write_text("\n".join(f"all/{n}.wav" for n in genre[i:][:10]))
     empty.configure(auto=True, playlists="music")
     empty.run("import", "-s", empty.music)
     results = empty.json("soundalike", "evaluate", "--method", "blend")
-    assert results["playlists"]["enough_data"]
+    assert results["playlists"]["count"] == 16  # Not their near copies.
     blend, chance = results["playlists"]["methods"].values()
     assert blend["recall"]["mean"] > 90 > 65 > chance["recall"]["mean"]
     assert blend["distance"]["mean"] < chance["distance"]["mean"]

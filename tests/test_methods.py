@@ -12,7 +12,7 @@ from scipy.spatial.distance import cdist
 from beetsplug.soundalike import model
 from beetsplug.soundalike.model.space import SoundSpace
 from beetsplug.soundalike.recommend import combine as combining
-from beetsplug.soundalike.recommend.evaluation import albums, chance, playlists
+from beetsplug.soundalike.recommend.evaluation import across, albums, chance, playlists
 from beetsplug.soundalike.recommend.methods import METHODS, Query
 from beetsplug.soundalike.recommend.signals import DEFAULT_WEIGHTS
 from beetsplug.soundalike.recommend.tracks import Track
@@ -154,6 +154,14 @@ def test_the_playlist_experiment_hides_each_list_that_it_tests():
 
 
 def test_across_artists_ignores_the_seeds_own_artist():
-    groups, artists = np.array([0, 0, 1, 0]), np.array([0, 0, 1, 2])
-    precisions = albums.across_artists(None, lambda *_: -np.arange(4.0), groups, artists)
-    assert precisions == {0: 0.5, 1: 0.5, 3: 1}
+    groups, artists = np.array([1, 1, 2, 1]), np.array([0, 0, 1, 2])
+    assert across.testable(groups, artists).tolist() == [0, 1, 3]
+    found = across.precisions(None, lambda *_: -np.arange(4.0), [0, 1, 3], groups, artists)
+    assert found == [0.5, 0.5, 1]
+
+
+def test_an_old_list_of_all_music_does_not_bury_newer_music():
+    features = np.random.default_rng(0).normal(size=(300, 20))
+    collection = collection_of(features, [range(200)], artists=np.arange(300))
+    blend, sound = (METHODS[name].scores(collection, Query([0])) for name in ("blend", "sound"))
+    assert np.corrcoef(blend[1:], sound[1:])[0, 1] > 0.999

@@ -98,7 +98,7 @@ def test_the_greens_function_equals_equation_4(components, terms, dense_solver_t
     monkeypatch.setattr(graph, "DENSE_SOLVER_TRACKS", dense_solver_tracks)
     points = islands(components)
     built = SongGraph.of(points, neighbours=6, modes=terms)
-    assert built.components.max() + 1 == components
+    assert np.isfinite(built.path_lengths([0])).sum() == len(points) / components
     expected = brute_force_green(brute_force_adjacency(points, 6)[0], terms)
     np.testing.assert_allclose(built.modes @ built.modes.T, expected, atol=5e-3)
 

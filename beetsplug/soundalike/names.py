@@ -45,6 +45,7 @@ def name_key(name: str) -> str:
     return "" if key in PLACEHOLDERS else key.removeprefix("the ")
 
 
+@lru_cache(maxsize=4096)
 def song_key(title: str) -> str:
     """What all versions of a song have in their titles, or "" if it tells too little."""
     name, *notes = DASH.split(NOTE.sub(lambda note: _without_version(note[0]), title))

@@ -16,6 +16,7 @@ from .suggesting import one_of
 
 HEADINGS = {
     "albums": "Album completion (Logan): how often the hidden track is among the first, in %",
+    "across_artists": "Across artists: average precision at finding a track's genre, in %",
     "playlists": "Playlist completion (Shao): 5 seeds and 50 suggestions. Recall and rounds won "
     "are in %;\nartists, distance and clusters measure the variety of the first 10",
 }
@@ -40,6 +41,9 @@ def run(db: Database, options: optparse.Values, args: list[str]) -> None:
         "library_tracks": lab.library_size,
         "albums": report.on_albums(
             lab.without, methods, options.combine, lab.albums, lab.tags.artist
+        ),
+        "across_artists": report.on_genres(
+            lab.untagged(), methods, lab.tags.genre, lab.tags.artist
         ),
         "playlists": report.on_playlists(
             lab.with_lists, methods, options.combine, lab.lists, lab.tags.artist

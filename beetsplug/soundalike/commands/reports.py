@@ -20,7 +20,7 @@ def sources_read(db: Database, changes: Changes, *, examples: bool = False) -> I
         return
     used = [source for source in changes.sources if source.lists != "[]"]
     tracks = {i for source in used for ids, _ in source.weighted_lists() for i in ids}
-    read = counted(sum(not source.is_history for source in used), "playlist")
+    read = counted(len({source.lists for source in used if not source.is_history}), "playlist")
     if db.settings.history:
         runs = sum(len(source.weighted_lists()) for source in used if source.is_history)
         read += f" and {counted(runs, 'listening run')}"
@@ -36,7 +36,7 @@ def sources_read(db: Database, changes: Changes, *, examples: bool = False) -> I
 
 def _notes(source: Source) -> Iterator[str]:
     if source.skipped:
-        yield f"skipped, as {source.skipped}"
+        yield f"skipped: {source.skipped}"
         return
     if source.unmatched:
         things = "listens" if source.is_history else "entries"
@@ -58,7 +58,9 @@ def changes(found: Changes) -> Iterator[str]:
     for heading, paths in groups.items():
         if paths:
             yield f"{heading}: {counted(len(paths), 'file')}"
-            yield from (f"  {displayable_path(path)}" for path in paths[:MOST_LISTED])
+            yield from (f"  {displayable_path(path)}" for path in sorted(paths)[:MOST_LISTED])
+            if len(paths) > MOST_LISTED:
+                yield f"  and {len(paths) - MOST_LISTED:,} more"
     if not any(groups.values()) and found.sources:
         yield "No file has changed since it was last learned from."
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from beets import ui
 from beets.library import Item
+from beets.util import displayable_path
 
 from ..errors import RUN_ANALYZE, SoundalikeError
 from ..library import files, items, playlists
@@ -121,7 +122,9 @@ def _tell_basis(db: Database, answer: Answer) -> None:
         tell_list(f"Could not find {counted(len(problems), 'suggested file')}:", problems)
     changes = answer.collection.changes
     if count := len(changes.new()) + len(changes.altered()) + len(changes.removed()):
-        tell(f"Took in changes to {counted(count, 'playlist')}: see `beet soundalike status`.")
+        tell(f"Changes in {counted(count, 'file')} to learn from: see `beet soundalike status`.")
+    for path in changes.unreachable:
+        tell(f"Could not find {displayable_path(path)}.")
     if answer.collection.graph_is_behind:
         tell("The song graph lacks the latest changes: `beet soundalike learn` rebuilds it.")
     tracks, analysed, waiting = answer.coverage

@@ -41,6 +41,10 @@ class StoredCollection:
     def has_lists(self) -> bool:
         return any(source.lists != "[]" for source in self.changes.sources)
 
+    @property
+    def has_history(self) -> bool:
+        return any(source.is_history and source.lists != "[]" for source in self.changes.sources)
+
     @cached_property
     def taste(self) -> Taste:
         lists = _digest(source.lists.encode() for source in self.changes.sources)

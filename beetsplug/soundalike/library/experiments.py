@@ -1,7 +1,8 @@
 """Set the papers' experiments up on a library, in memory and storing nothing."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from ..model.lists import Lists
 from ..recommend.collection import MemoryCollection
 from ..recommend.evaluation.albums import SMALLEST_ALBUM
 from ..recommend.taste import Tags
+from ..recommend.tracks import Track
 from . import analyses, sources
 from .database import Database
 from .recordings import StoredRecordings
@@ -31,17 +33,20 @@ class Laboratory:
         read = sources.look(db, thorough=True).sources
         if len(ids) > MOST_TRACKS:
             everything = Tracks(db, ids)
-            ids = ids[_sample(_albums(everything.tags()), everything.lists(read), len(ids))]
+            ids = ids[_sample(_albums(everything.every()), everything.lists(read), len(ids))]
         self.tracks = Tracks(db, ids)
         self.analysis_ids = ids
         self.recordings = StoredRecordings(db, ids)
-        self.tags, self.lists = self.tracks.tags(), self.tracks.lists(read)
-        self.albums = _albums(self.tags)
+        self.tags, self.lists = self.tracks.tags(), _distinct(self.tracks.lists(read), len(ids))
+        self.albums = _albums(self.tracks.every())
         self._features, self._halves = analyses.load(db, ids.tolist())
         self._model = self._fitted(np.arange(len(ids)))
 
     def with_lists(self, lists: Lists) -> MemoryCollection:
         return MemoryCollection(self._model, self.tags, lists, self.recordings)
+
+    def untagged(self) -> MemoryCollection:
+        return replace(self.with_lists(self.lists), tags=Tags.of([], len(self.analysis_ids)))
 
     def without(self, hidden: Ints) -> MemoryCollection:
         """The hidden tracks are as if just imported: in no fit or list, and untagged."""
@@ -56,11 +61,21 @@ class Laboratory:
         return model.place_all(self._features, self._halves, fit_on=rows)
 
 
-def _albums(tags: Tags) -> list[list[int]]:
-    by_album = defaultdict(list)
-    for row, album in enumerate(tags.album.tolist()):
-        by_album[album].append(row)
-    large = [rows[:MOST_OF_AN_ALBUM] for rows in by_album.values() if len(rows) >= SMALLEST_ALBUM]
+def _distinct(lists: Lists, count: int) -> Lists:
+    """Keep one of each set of near copies, which would give each other away."""
+    members = lists.each()
+    firsts = [i for i, rows in enumerate(members) if lists.twins(rows, count)[0] == i]
+    return Lists.of((members[i], lists.weights[i]) for i in firsts)
+
+
+def _albums(tracks: Sequence[Track]) -> list[list[int]]:
+    by_album: dict[Hashable, list[Track]] = defaultdict(list)
+    for track in sorted({track.row: track for track in tracks}.values(), key=lambda t: t.row):
+        album = by_album[track.album_key()]
+        # With another encoding or version among the seeds, a hidden track is not hidden.
+        if len(album) < MOST_OF_AN_ALBUM and not any(map(track.is_version_of, album)):
+            album.append(track)
+    large = [[t.row for t in album] for album in by_album.values() if len(album) >= SMALLEST_ALBUM]
     chosen = np.random.default_rng(0).permutation(len(large))[:MOST_ALBUMS]
     return [large[i] for i in np.sort(chosen)]
 

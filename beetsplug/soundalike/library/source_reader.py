@@ -57,12 +57,12 @@ class SourceReader:
         return ListenMatcher(self._finder.tracks)
 
     def _history(self, source: Source, path: Path) -> Source:
-        listens, match = history.read_history(path), self._listen_matcher.match
+        (listens, faults), match = history.read_history(path), self._listen_matcher.match
         runs = [list(filter(None, map(match, run))) for run in history.runs(listens)]
         return self._filled(
-            source._replace(entries=len(listens)),
+            source._replace(entries=len(listens) + len(faults)),
             [(run, run_weight(run)) for run in runs],
-            [f"{one.artist} - {one.title}" for one in listens[::-1] if not match(one)],
+            faults + [f"{one.artist} - {one.title}" for one in listens[::-1] if not match(one)],
         )
 
     def _filled(

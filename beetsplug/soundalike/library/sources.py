@@ -3,13 +3,17 @@
 import json
 import os
 import time
+import zlib
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatch
 from pathlib import Path
 from typing import NamedTuple
 
+import beets
+
 from ..playlists import EXTENSIONS
 from ..walking import files_under
+from . import analyses
 from .database import Database
 
 # A query looks this far for new playlists, as they may lie among all the music.
@@ -23,7 +27,7 @@ class Source(NamedTuple):
     path: bytes
     is_history: bool
     stamp: str = ""
-    """The file's size and mtime when it was read, or "" to read it again."""
+    """The file's size and mtime, and the settings, when it was read, or "" to read it again."""
     revision: str = ""
     """The library's revision then, or "" if no change there could match more entries."""
     read_at: float = 0
@@ -65,6 +69,12 @@ def look(db: Database, *, thorough: bool = False, reread: bool = False) -> Chang
     roots = [*settings.playlists, *settings.history]
     unreachable = [root for root in roots if not os.path.exists(root)]
     revision = db.revision() if roots else ""
+    setup = _setup(db)
+    in_use = set(analyses.ids_in_use(db)) if thorough and before else set()
+
+    def still_there(source: Source) -> bool:
+        return all(in_use.issuperset(ids) for ids, _ in source.weighted_lists())
+
     sources, stale = [], []
     for path, is_history in _candidates(db, before, thorough=thorough).items():
         old = before.get(bytes(path))
@@ -74,15 +84,11 @@ def look(db: Database, *, thorough: bool = False, reread: bool = False) -> Chang
             # What was learned outlasts an unmounted drive, but not a deleted file.
             sources += [old] if old and any(map(path.is_relative_to, unreachable)) else []
             continue
-        stamp = f"{status.st_size}/{status.st_mtime_ns}"
+        stamp = f"{status.st_size}/{status.st_mtime_ns}/{setup}"
         current = old and old.stamp == stamp and old.revision in {"", revision}
-        resting = (
-            old
-            and is_history
-            and status.st_size > LARGE_HISTORY_BYTES
-            and time.time() - old.read_at < LARGE_HISTORY_REST_SECONDS
-        )
-        if old and (current or resting) and not reread:
+        if old and thorough:
+            current = current and still_there(old) and not reread
+        if old and (current or (not thorough and _rests(old, status.st_size))):
             sources.append(old)
         else:
             stale.append(Source(bytes(path), is_history, stamp, revision, time.time()))
@@ -92,6 +98,18 @@ def look(db: Database, *, thorough: bool = False, reread: bool = False) -> Chang
 
         read = list(map(SourceReader(db).read, stale))
     return Changes(sorted(sources + read), read, before, unreachable)
+
+
+def _setup(db: Database) -> int:
+    """A checksum of the settings that decide what is read from a playlist."""
+    writers = [beets.config[name] for name in ("smartplaylist", "importfeeds")]
+    values = [view.flatten() for view in writers if view.exists() and view.get()]
+    return zlib.crc32(ascii([db.settings.relative_to, db.settings.prefix, values]).encode())
+
+
+def _rests(source: Source, size: int) -> bool:
+    recent = time.time() - source.read_at < LARGE_HISTORY_REST_SECONDS
+    return source.is_history and size > LARGE_HISTORY_BYTES and recent and not source.skipped
 
 
 def save(db: Database, changes: Changes) -> None:

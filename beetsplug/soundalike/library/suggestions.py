@@ -100,7 +100,7 @@ def _choose(
     if not seeds:
         raise SoundalikeError("the library changed during the query: try again")
     if method.needs_lists and not collection.has_lists:
-        raise SoundalikeError("this method needs playlists: set soundalike.playlists")
+        raise SoundalikeError("this method needs playlists: see `beet soundalike status`")
     seed_at = {seed.row: seed.id for seed in seeds}
     rows = None if allowed is None else tracks.rows_of(allowed)
     query = Query(sorted(seed_at), sorted({t.row for t in unliked}), request.combine, rows)

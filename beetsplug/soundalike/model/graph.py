@@ -22,7 +22,6 @@ class SongGraph(NamedTuple):
     neighbours: Ints
     """Each track's nearest, shape (tracks, neighbours). Edges count both ways."""
     lengths: Floats
-    components: Ints
     modes: Floats
     """The columns v / √ζ of equation 4, so that G = modes @ modes.T."""
 
@@ -36,7 +35,7 @@ class SongGraph(NamedTuple):
         weights = np.exp(-(lengths**2) / (reach[:, None] * reach[nearest])).clip(WEAKEST_EDGE)
         adjacency = _symmetric(nearest, weights)
         _, components = connected_components(adjacency, directed=False)
-        return cls(nearest, lengths, components, green_modes(adjacency, components, modes))
+        return cls(nearest, lengths, green_modes(adjacency, components, modes))
 
     def path_lengths(self, seeds: Sequence[int]) -> Floats:
         """The shortest path from any seed to each track, or inf where there is none."""

@@ -7,6 +7,8 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 
+TWIN_OVERLAP = 0.7
+
 
 class Lists(NamedTuple):
     members: Ints
@@ -54,6 +56,11 @@ class Lists(NamedTuple):
     def seed_shares(self, seeds: Sequence[int] | Ints, count: int) -> Floats:
         """The share of the seeds that each list holds."""
         return self.sum_by_list(np.bincount(seeds, minlength=count) / len(seeds))
+
+    def twins(self, members: Ints, count: int) -> Ints:
+        """The lists that are nearly this one, such as itself and an older copy."""
+        shared = self.seed_shares(members, count) * len(members)
+        return np.flatnonzero(shared >= TWIN_OVERLAP * np.maximum(self.sizes(), len(members)))
 
     def sum_by_member(self, list_values: Floats | float, count: int) -> Floats:
         """Sum the weighted values of the lists that each of `count` members is in."""

@@ -6,16 +6,14 @@ import json
 import re
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
-from datetime import datetime, timezone
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from dateutil import parser as dates
-
 from ..errors import SoundalikeError, UnreadableError
 from .text import check_size, read_text
+from .times import timestamps
 
 LARGEST_MB = 500
 MOST_LISTENS = 100_000
@@ -51,15 +49,32 @@ class Listen(NamedTuple):
     album: str = ""
 
 
-def read_history(path: Path) -> list[Listen]:
-    """Return the latest listens, oldest first."""
+class Row(NamedTuple):
+    place: str
+    time: str = ""
+    artist: str = ""
+    title: str = ""
+    album: str = ""
+
+
+def read_history(path: Path) -> tuple[list[Listen], list[str]]:
+    """Return the latest listens, oldest first, and what is wrong with each row left out."""
     if path.suffix.lower() == ".zip":
-        listens = _zipped_listens(path)
-    elif path.suffix.lower() in {".json", ".jsonl"}:
-        listens = _json_listens(read_text(path, largest_mb=LARGEST_MB))
+        rows = list(_zipped_rows(path))
     else:
-        listens = _csv_listens(read_text(path, largest_mb=LARGEST_MB))
-    return sorted(set(listens))[-MOST_LISTENS:]
+        parse = _json_rows if path.suffix.lower() in {".json", ".jsonl"} else _csv_rows
+        rows = list(parse(read_text(path, largest_mb=LARGEST_MB)))
+    listens, faults = set(), []
+    for row, time in zip(rows, timestamps([row.time for row in rows]), strict=True):
+        if not row.time:
+            faults.append(f"{row.place} is not a ListenBrainz listen")
+        elif time is None:
+            faults.append(f"{row.place}: {row.time!r} is not a time such as 2024-01-31 18:05")
+        else:
+            listens.add(Listen(time, row.artist, row.title, row.album))
+    if faults and not listens:
+        raise SoundalikeError(faults[0])
+    return sorted(listens)[-MOST_LISTENS:], faults
 
 
 def runs(listens: Sequence[Listen]) -> Iterator[Sequence[Listen]]:
@@ -74,7 +89,7 @@ def runs(listens: Sequence[Listen]) -> Iterator[Sequence[Listen]]:
             start = end
 
 
-def _zipped_listens(path: Path) -> Iterator[Listen]:
+def _zipped_rows(path: Path) -> Iterator[Row]:
     try:
         with zipfile.ZipFile(path) as archive:
             months = [
@@ -84,31 +99,40 @@ def _zipped_listens(path: Path) -> Iterator[Listen]:
                 raise SoundalikeError("it holds no listens/*.jsonl, as a ListenBrainz export does")
             check_size(sum(month.file_size for month in months), LARGEST_MB)
             for month in months:
-                yield from _json_listens(archive.read(month).decode("utf-8", "replace"))
+                text = archive.read(month).decode("utf-8", "replace")
+                yield from _json_rows(text, f"{month.filename}, ")
     except OSError as error:
         raise UnreadableError(f"it cannot be read: {error.strerror}") from error
     except (zipfile.BadZipFile, zlib.error, RuntimeError) as error:
         raise SoundalikeError(f"it is not a whole, plain zip file: {error}") from error
 
 
-def _json_listens(text: str) -> Iterator[Listen]:
+def _json_rows(text: str, within: str = "") -> Iterator[Row]:
+    if not text.lstrip().startswith("["):
+        for number, line in enumerate(re.split("\r\n?|\n", text), 1):
+            if line.strip():
+                yield from _json_row(f"{within}line {number}", line)
+        return
     try:
-        records: Iterable[Any]
-        if text.lstrip().startswith("["):
-            records = json.loads(text)
-        else:
-            records = map(json.loads, filter(str.strip, text.split("\n")))
-        for record in records:
-            track = record["track_metadata"]
-            names = track["artist_name"], track["track_name"], track.get("release_name") or ""
-            if record.get("listened_at"):  # What is playing now has no time.
-                yield Listen(_timestamp(str(record["listened_at"])), *map(str, names))
-    except (KeyError, TypeError, ValueError, RecursionError) as error:
-        cause = f"a listen has no {error}" if isinstance(error, KeyError) else error
-        raise SoundalikeError(f"it is not a ListenBrainz export: {cause}") from error
+        records = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise SoundalikeError(f"it is not valid JSON: {error}") from error
+    for number, record in enumerate(records, 1):
+        yield from _json_row(f"entry {number}", record)
 
 
-def _csv_listens(text: str) -> Iterator[Listen]:
+def _json_row(place: str, record: Any) -> Iterator[Row]:
+    try:
+        record = json.loads(record) if isinstance(record, str) else record
+        track = record["track_metadata"]
+        names = track["artist_name"], track["track_name"], track.get("release_name") or ""
+        if record.get("listened_at"):  # What is playing now has no time.
+            yield Row(place, str(record["listened_at"]), *map(str, names))
+    except (KeyError, TypeError, ValueError, RecursionError):
+        yield Row(place)
+
+
+def _csv_rows(text: str) -> Iterator[Row]:
     try:
         delimiter, skipped, names = _layout(text)
         at = {field: _column(names, field) for field in COLUMNS}
@@ -119,7 +143,7 @@ def _csv_listens(text: str) -> Iterator[Listen]:
             if at["time"] == "time" and ":" in time and not re.search(r"\d{4}|\d[-/]\d", time):
                 time = f"{cells.get('date', '')} {time}"
             if artist and title and time and _plain_names(row) != names:
-                yield Listen(_time_on_line(time, rows.line_num), artist, title, album)
+                yield Row(f"line {rows.line_num}", time, artist, title, album)
     except csv.Error as error:
         raise SoundalikeError(f"it is not valid CSV: {error}") from error
 
@@ -152,24 +176,3 @@ def _plain_names(row: list[str]) -> list[str]:
 
 def _column(names: list[str], field: str) -> str:
     return next((name for name in COLUMNS[field] if name in names), "")
-
-
-def _time_on_line(text: str, line: int) -> float:
-    try:
-        return _timestamp(text)
-    except (ValueError, OverflowError) as error:
-        cure = "write it as 2024-01-31 18:05, or in Unix seconds"
-        raise SoundalikeError(f"line {line}: {text!r} is not a time: {cure}") from error
-
-
-def _timestamp(text: str) -> float:
-    """Only gaps matter, so neither the zone nor the order of day and month does."""
-    if re.fullmatch(r"\d+(\.\d+)?", text):
-        number = float(text)
-        # Spreadsheets count days, and some exporters milliseconds.
-        return number * 86_400 if 1e4 < number < 1e5 else number / 1000 if number > 1e11 else number
-    try:
-        moment = datetime.fromisoformat(text)  # Many times quicker.
-    except ValueError:
-        moment = dates.parse(text, ignoretz=True, default=datetime(2000, 1, 1))
-    return moment.replace(tzinfo=moment.tzinfo or timezone.utc).timestamp()

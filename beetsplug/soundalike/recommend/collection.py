@@ -35,6 +35,8 @@ class Collection(Protocol):
     @property
     def has_lists(self) -> bool: ...
     @property
+    def has_history(self) -> bool: ...
+    @property
     def taste(self) -> Taste: ...
     @property
     def graph(self) -> SongGraph:
@@ -49,6 +51,7 @@ class MemoryCollection:
     tags: Tags
     lists: Lists
     recordings: Recordings | None = None
+    has_history: bool = False
 
     @property
     def has_lists(self) -> bool:

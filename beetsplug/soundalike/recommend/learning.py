@@ -23,7 +23,6 @@ MOST_EXAMPLES = 300
 MOST_TRACKS_SCORED = 8_000_000  # Over all examples, which bounds the time.
 SAMPLED_CANDIDATES = 400
 HIDDEN_A_LIST = 4  # A list's tracks are not independent: they count as at most this many.
-TWIN_OVERLAP = 0.7
 TELLING_GAIN = 0.15  # In log-likelihood over chance, for one hidden track.
 TELLING_LISTS = 10
 LEAST_AUDIO = 0.5  # However well tags predict the lists, suggestions should sound alike.
@@ -45,7 +44,7 @@ def learn(model: Model, tags: Tags, lists: Lists) -> Taste:
     examples, audio_examples = [], []
     for fold in _folds(lists, len(features), rng):
         # Neither the feature weights nor the counts may know the list being predicted.
-        twins = [_twins(lists, members[i], len(features)) for i in fold]
+        twins = [lists.twins(members[i], len(features)) for i in fold]
         taste = taste_from(lists.without(np.concatenate(twins)))
         for i, absent in zip(fold, twins, strict=True):
             trial = taste._replace(
@@ -72,12 +71,6 @@ def _folds(lists: Lists, tracks: int, rng: np.random.Generator) -> Iterator[Ints
     usable = usable[np.argsort(-lists.weights[usable].round(1), kind="stable")]
     usable = usable[: min(MOST_EXAMPLES, max(MOST_TRACKS_SCORED // tracks, 40))]
     return (usable[i::FOLDS] for i in range(min(FOLDS, len(usable))))
-
-
-def _twins(lists: Lists, members: Ints, tracks: int) -> Ints:
-    """The lists that are nearly this one, such as itself and an older copy."""
-    shared = lists.seed_shares(members, tracks) * len(members)
-    return np.flatnonzero(shared >= TWIN_OVERLAP * np.maximum(lists.sizes(), len(members)))
 
 
 def _examples(

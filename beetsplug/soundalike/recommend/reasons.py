@@ -50,7 +50,10 @@ class Comparison:
         for some, words in ([self.seed], "together"), (seeds, "with other seeds"):
             if count := int(np.count_nonzero(has_track * lists.seed_shares(some, rows))):
                 number = NUMBERS[count] if count < len(NUMBERS) else count
-                return f"in {number} playlist{'s' * (count > 1)} {words}"
+                nouns = ["playlist", "listening run"][: 1 + self.collection.has_history]
+                return (
+                    f"in {number} {' or '.join(noun + 's' * (count > 1) for noun in nouns)} {words}"
+                )
         return ""
 
 

@@ -62,9 +62,11 @@ def _in_the_same_lists(taste: Taste, seeds: Rows) -> tuple[Floats, Floats]:
     """How often each track, and each artist, is in lists that resemble the seeds.
 
     Long lists, and tracks and artists that are in many lists, count for less.
+    A list of half the library or more counts for nothing.
     """
     lists, artist_lists, artists = taste.lists, taste.artist_lists, taste.tags.artist
-    focus = np.sqrt(TYPICAL_LIST / lists.sizes())
+    sizes = lists.sizes()
+    focus = np.sqrt(TYPICAL_LIST / sizes) * (1 - (2 * sizes / len(artists)) ** 2).clip(0)
     by_tracks = lists.seed_shares(seeds, len(artists))
     together = lists.sum_by_member(focus * by_tracks, len(artists))
     together /= np.sqrt(1 + lists.sum_by_member(1, len(artists)))

@@ -54,3 +54,6 @@ class Track(NamedTuple):
         return (ours ^ theirs).bit_count() < COPY_DIFFERENCE * (
             ours.bit_count() + theirs.bit_count()
         )
+
+    def is_version_of(self, other: "Track") -> bool:
+        return bool(self.song_keys() & other.song_keys()) or self.is_copy_of(other)

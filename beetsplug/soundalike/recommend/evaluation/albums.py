@@ -56,22 +56,3 @@ def hits(ranks: Ints, top: int) -> Floats:
     """How often each album had its track in the `top`."""
     shares: Floats = (ranks <= top).mean(axis=0)
     return shares
-
-
-def across_artists(
-    collection: Collection, scorer: Scorer, groups: Ints, artists: Ints
-) -> dict[int, float]:
-    """Each seed's average precision at finding its group among other artists' tracks.
-
-    Albums can be found by recognising a studio or a codec, which helps less here.
-    Seeds whose group has no other artist are left out.
-    """
-    rng, precisions = np.random.default_rng(0), {}
-    for seed in range(len(groups)):
-        others = rng.permutation(np.flatnonzero(artists != artists[seed]))  # Breaks ties.
-        relevant = groups[others] == groups[seed]
-        if relevant.any():
-            scores = scorer(collection, Query([seed], candidates=others))[others]
-            places = np.flatnonzero(relevant[np.argsort(-scores, kind="stable")]) + 1
-            precisions[seed] = float(np.mean(np.arange(1, len(places) + 1) / places))
-    return precisions

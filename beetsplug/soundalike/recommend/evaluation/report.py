@@ -3,25 +3,27 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TypedDict
 
+import numpy as np
 from tqdm import tqdm
 
 from ...arrays import Floats, Ints
 from ...model.lists import Lists
 from ..collection import Collection
 from ..methods import Method
-from . import Estimate, Scorer, albums, chance, playlists
+from . import Estimate, Scorer, across, albums, chance, playlists
 
 FEWEST = 4
 FEWEST_TO_TELL = 15
 ALBUM_TRIALS = 400
 MOST_DRAWS = 20
+MOST_ARTISTS = 100
 SPLITS = 5
 TESTED_A_SPLIT = 40
 
 
 class Report(TypedDict):
     count: int
-    """The albums or playlists that can be tested."""
+    """The albums, playlists or artists that can be tested."""
     enough_data: bool
     note: str
     methods: dict[str, dict[str, dict[str, float]]]
@@ -91,6 +93,20 @@ def on_playlists(
                 for measure in ("artists", "distance", "clusters")
             },
         }
+    return report
+
+
+def on_genres(
+    untagged: Collection, methods: Mapping[str, Method], genres: Ints, artists: Ints
+) -> Report:
+    """One seed stands for each artist, as an artist's tracks are not independent."""
+    rows = across.testable(genres, artists)
+    seeds = np.sort(rows[np.unique(artists[rows], return_index=True)[1]])[:MOST_ARTISTS].tolist()
+    report = _report(len(seeds), "artists who share a genre with another")
+    if len(seeds) >= FEWEST:
+        for name, scorer in _scorers(methods, None).items():
+            found = np.array(across.precisions(untagged, scorer, seeds, genres, artists))
+            report["methods"][name] = {"precision": _summary(100 * found)}
     return report
 
 

@@ -22,8 +22,8 @@ class DynamicWeighting(PairwiseMethod):
     def scores(self, collection: Collection, query: Query) -> Floats:
         graph, seeds = collection.graph, _in_graph(collection, query.seeds)
         ratings = self.affinity(collection, seeds, query.combine or self.default_combine)
-        if len(query.unliked):  # Each is rated -1, as each seed is rated 1.
-            share = len(query.unliked) / len(seeds)
+        if len(query.unliked):  # Each is rated -1, but together they outweigh no seeds.
+            share = min(len(query.unliked) / len(seeds), 1)
             ratings = ratings - share * self.affinity(collection, query.unliked, "mean")
         paths = np.full(len(ratings), np.inf)
         paths[: len(graph.modes)] = graph.path_lengths(seeds)
