@@ -123,7 +123,7 @@ def encode(
             options={"strict": "experimental"},
         )
         if bit_rate:
-            stream.bit_rate = bit_rate
+            stream.codec_context.bit_rate = bit_rate
         container.mux(stream.encode(frame) + stream.encode(None))
     return tag(path, **tags) if tags else path
 

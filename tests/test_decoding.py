@@ -180,6 +180,12 @@ def test_dsf(tmp_path):
     np.testing.assert_allclose(hertz, [689] * 3 + [1378] * 3, rtol=0.1)
 
 
+def test_tags_that_are_not_utf_8(tmp_path):
+    path = encode(tmp_path / "a.m4a", clock(9), title="cafe au lait")
+    path.write_bytes(path.read_bytes().replace(b"cafe au", b"caf\xe9 au"))
+    assert excerpts(path).track_seconds == pytest.approx(9, abs=0.2)
+
+
 def test_a_flac_without_a_length(tmp_path):
     path = encode(tmp_path / "a.flac", clock(60))
     data = bytearray(path.read_bytes())

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from helpers import RATE, encode, song
 
-from beetsplug.soundalike import model
+from beetsplug.soundalike.library import collection
 
 PLAIN = ["--variety", 0]
 
@@ -157,7 +157,7 @@ def test_refits_do_not_pile_up(beets):
 
 
 def test_a_large_library_takes_new_tracks_without_a_refit(beets):
-    copies = model.PLACED_AT_ONCE
+    copies = collection.QUICK_GRAPH_TRACKS
     beets.sql(
         """WITH RECURSIVE n(i) AS (SELECT 100 UNION SELECT i + 1 FROM n LIMIT ?)
            INSERT INTO soundalike_analyses SELECT i, randomblob(16), version, seconds, fingerprint,
@@ -172,13 +172,18 @@ def test_a_large_library_takes_new_tracks_without_a_refit(beets):
         """INSERT INTO soundalike_files SELECT id, CAST(id AS BLOB), 0, 0, 0, version, id, NULL
            FROM soundalike_analyses WHERE id > 99"""
     )
-    beets.analyze()
+    beets.run("soundalike", "learn")
     new = beets.add("new.flac", song("Low Passes"))
     beets.analyze()
     newest = "SELECT fitted_tracks, parts FROM soundalike_models ORDER BY id DESC LIMIT 1"
     assert beets.sql(newest) == [(copies + 48, 4)]
     nearest = beets.run("similar", f"id:{new}", "--from", "id:..48", "-n", 1, "-f", "$genres")
     assert nearest.stdout == "Techno\n"
+    by_graph = beets.run(
+        "similar", f"id:{new}", "--from", "id:..48", "--method", "dwa", "-n", 1, "-f", "$genres"
+    )
+    assert by_graph.stdout == "Techno\n"
+    assert "song graph lacks the latest changes" in by_graph.stderr
 
 
 def test_tables_from_a_newer_release_are_left_alone(beets):

@@ -96,7 +96,7 @@ def _blocks(piece: Floats) -> Floats:
 
 def _audible(pieces: list[Floats]) -> list[np.ndarray]:
     powers = [_blocks(piece).var(axis=1) for piece in pieces]
-    loudest = max(power.max(initial=0) for power in powers)
+    loudest = max(float(power.max(initial=0)) for power in powers)
     return [p > max(SILENT_POWER, loudest * SILENT_BELOW_LOUDEST) for p in powers]
 
 

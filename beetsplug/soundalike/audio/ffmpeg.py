@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
-from typing import BinaryIO, cast
+from typing import Any, BinaryIO
 
 import av
 from mutagen.asf import ASF
@@ -19,7 +19,11 @@ FFMPEG_OPTIONS = {
     "mpc,mpc8,ogg,tak,tta,w64,wav,wv",
     "protocol_whitelist": "none",
 }
-FAST_SEEK = cast(int, av.container.Flags.fast_seek.value)
+FAST_SEEK: Any = av.container.Flags.fast_seek.value  # An int, which older stubs deny.
+# Before version 19, which dropped this option, PyAV refuses tags that are not UTF-8.
+LENIENT_TAGS: dict[str, Any] = (
+    {"metadata_errors": "ignore"} if int(av.__version__.split(".")[0]) < 19 else {}
+)
 READ_SIZE = 8192  # A seek probes many places, and reads this much at each.
 BAD_PACKETS_IN_A_ROW = 200
 WARM_UP_SECONDS = 0.1  # Lossy decoders need earlier packets to settle.
@@ -52,7 +56,7 @@ class FFmpegSource:
             "r",
             options=FFMPEG_OPTIONS,
             buffer_size=READ_SIZE,
-            metadata_errors="ignore",
+            **LENIENT_TAGS,
         )
         if self._container.format.name == "mp3" and not exact_seeks:
             # Without this flag a seek reads all that lies before its target.

@@ -55,7 +55,7 @@ def _short_time(spectrum: Spectrum) -> list[float]:
     low_energy = (windows < windows.mean(axis=2, keepdims=True)).mean(axis=2)
 
     series = centroid, rolloff, flux, zero_crossings, low_energy, rms
-    return [moment for values in series for moment in (values.mean(), values.var())]
+    return [float(moment) for values in series for moment in (values.mean(), values.var())]
 
 
 def _cepstral(spectrum: Spectrum) -> Floats:

@@ -134,5 +134,6 @@ def _outcome(file: File, future: futures.Future[Any]) -> Outcome:
         return Outcome(file, problem=error.strerror or str(error), retry=True)
     except UnusableAudioError as error:
         return Outcome(file, problem=str(error))
-    except Exception as error:  # No file, however odd, may end the run.
-        return Outcome(file, problem=f"{type(error).__name__}: {error}")
+    except Exception as error:
+        # No file may end the run. The fault may be ours, so it is not held against the file.
+        return Outcome(file, problem=f"{type(error).__name__}: {error}", retry=True)

@@ -99,5 +99,5 @@ def _near_in_time(by_year: Floats) -> Floats:
 def _where_tagged(by_code: Floats, codes: Ints, tracks: Selection) -> Floats:
     """Give tracks that lack the tag the mean of the others, so as not to bury them."""
     counts = np.bincount(codes)[1:]
-    by_code[0] = by_code[1:] @ counts / max(counts.sum(), 1)
+    by_code[0] = by_code[1:] @ counts / max(int(counts.sum()), 1)
     return by_code[codes[tracks]]
