@@ -32,13 +32,13 @@ def tell(message: str) -> None:
     print(message, file=sys.stderr)
 
 
-def tell_list(
+def listed(
     heading: str, lines: Sequence[str], total: int | None = None, most: int = MOST_LISTED
-) -> None:
-    """Tell the first of `total` things."""
+) -> str:
+    """Name the first of `total` things under a heading, and count the rest."""
     shown = lines[:most]
     rest = (total or len(lines)) - len(shown)
-    tell("\n  ".join([heading, *shown, *[f"and {rest:,} more"] * bool(rest)]))
+    return "\n  ".join([heading, *shown, *[f"and {rest:,} more"] * bool(rest)])
 
 
 def user_path(text: str) -> Path:

@@ -7,7 +7,8 @@ from ..errors import SoundalikeError
 from ..library import collection, files, items, models
 from ..library.database import Database
 from ..library.files import File, State
-from . import counted, tell, tell_list
+from ..model import row_count
+from . import counted, listed, tell
 
 KB_A_TRACK = 6
 LARGE_RUN = 1000
@@ -33,10 +34,10 @@ def analyse_items(db: Database, item_ids: Sequence[int] | None, *, retry: bool =
     if files.any_analysed(db):
         learned = collection.StoredCollection(db, thorough=True)
         # A query builds a small graph quickly. A large one is kept only for those who use it.
-        large = len(learned.model["hubness"]) > collection.QUICK_GRAPH_TRACKS
+        large = row_count(learned.model) > collection.QUICK_GRAPH_TRACKS
         learned.prepare(graph=large and collection.has_graph(db))
     if missing := [files.describe_problem(f) for f in found if f.state is State.MISSING]:
-        tell_list(f"Could not find {counted(len(missing), 'file')}:", missing)
+        tell(listed(f"Could not find {counted(len(missing), 'file')}:", missing))
     coverage = files.coverage(db)
     tell(f"{coverage.analysed:,} of {counted(coverage.tracks, 'track')} ready.")
 
@@ -56,4 +57,4 @@ def _analyse(db: Database, pending: list[File]) -> None:
     also = f", and recognised {recognised:,} from before" if recognised else ""
     tell(f"Analysed {counted(analysed, 'track')}{also}.")
     if failed:
-        tell_list(f"Skipped {counted(len(failed), 'file')}:", sorted(failed))
+        tell(listed(f"Skipped {counted(len(failed), 'file')}:", sorted(failed)))

@@ -7,7 +7,7 @@ from ..errors import SoundalikeError
 from ..library import items, playlists
 from ..library.database import Database
 from ..playlists import Entry
-from . import tell_list, user_path
+from . import listed, tell, user_path
 from .suggesting import suggest_and_show
 
 MOST_NAMED = 200
@@ -40,7 +40,7 @@ def _from_playlist(db: Database, path: Path, output: str | None) -> tuple[list[i
         heading = (
             f"No one track in the library fits {len(unmatched):,} of {len(entries):,} entries:"
         )
-        tell_list(heading, unmatched, most=MOST_NAMED)
+        tell(listed(heading, unmatched, most=MOST_NAMED))
     seeds = [track.id for _, track in pairs if track]
     if not seeds:
         raise SoundalikeError(f"no entry of {path} is in the library: import its music first")

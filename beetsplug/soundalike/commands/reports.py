@@ -11,14 +11,14 @@ from ..library.collection import StoredCollection
 from ..library.database import Database
 from ..library.sources import Changes, Source
 from ..recommend.signals import DEFAULT_WEIGHTS
-from . import MOST_LISTED, counted
+from . import counted, listed
 
 
 def sources_read(db: Database, changes: Changes, *, examples: bool = False) -> Iterator[str]:
     if not db.settings.playlists and not db.settings.history:
         yield "No playlists to learn from: set soundalike.playlists or soundalike.history."
         return
-    used = [source for source in changes.sources if source.lists != "[]"]
+    used = [source for source in changes.sources if source.has_lists]
     tracks = {i for source in used for ids, _ in source.weighted_lists() for i in ids}
     read = counted(len({source.lists for source in used if not source.is_history}), "playlist")
     if db.settings.history:
@@ -45,7 +45,7 @@ def _notes(source: Source) -> Iterator[str]:
         yield f"{source.unanalysed:,} not analysed"
     if source.suggested:
         yield f"{counted(source.suggested, 'suggestion')} of this plugin left out"
-    elif source.lists == "[]":
+    elif not source.has_lists:
         yield "too few tracks to learn from"
 
 
@@ -57,10 +57,8 @@ def changes(found: Changes) -> Iterator[str]:
     }
     for heading, paths in groups.items():
         if paths:
-            yield f"{heading}: {counted(len(paths), 'file')}"
-            yield from (f"  {displayable_path(path)}" for path in sorted(paths)[:MOST_LISTED])
-            if len(paths) > MOST_LISTED:
-                yield f"  and {len(paths) - MOST_LISTED:,} more"
+            names = [displayable_path(path) for path in sorted(paths)]
+            yield listed(f"{heading}: {counted(len(names), 'file')}", names)
     if not any(groups.values()) and found.sources:
         yield "No file has changed since it was last learned from."
 

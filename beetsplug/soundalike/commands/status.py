@@ -20,9 +20,8 @@ def run(db: Database, options: optparse.Values, args: list[str]) -> None:
     by_state = defaultdict(list)
     for file in found:
         # One that could not be read is tried again, but its reason is still news.
-        by_state[
-            State.FAILED if file.state is State.CHANGED and file.problem else file.state
-        ].append(file)
+        unreadable = file.state is State.CHANGED and file.problem
+        by_state[State.FAILED if unreadable else file.state].append(file)
 
     analysed = sum(file.analysis_id is not None for file in found) + len(by_state[State.CHANGED])
     ui.print_(f"Analysed: {analysed:,} of {counted(len(found), 'track')}")

@@ -21,7 +21,7 @@ from ..playlists.writing import write_playlist
 from ..recommend.choice import Choice
 from ..recommend.methods import METHODS
 from ..recommend.rules import Rules
-from . import MOST_LISTED, counted, tell, tell_list, user_path
+from . import MOST_LISTED, counted, listed, tell, user_path
 
 
 def suggest_and_show(
@@ -113,13 +113,13 @@ def _tell_basis(db: Database, answer: Answer) -> None:
     if len(answer.seeds) == 1:
         tell(f"Seed: {names[0]}")
     else:
-        tell_list(f"{len(answer.seeds):,} seeds:", names, len(answer.seeds))
+        tell(listed(f"{len(answer.seeds):,} seeds:", names, len(answer.seeds)))
     if answer.unusable:
         problems = [files.describe_problem(file) for file in answer.unusable]
-        tell_list(f"Left out {counted(len(problems), 'track')}:", problems)
+        tell(listed(f"Left out {counted(len(problems), 'track')}:", problems))
     if answer.missing:
         problems = [files.describe_problem(file) for file in answer.missing]
-        tell_list(f"Could not find {counted(len(problems), 'suggested file')}:", problems)
+        tell(listed(f"Could not find {counted(len(problems), 'suggested file')}:", problems))
     changes = answer.collection.changes
     if count := len(changes.new()) + len(changes.altered()) + len(changes.removed()):
         tell(f"Changes in {counted(count, 'file')} to learn from: see `beet soundalike status`.")

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import SoundalikeError
+from ..model import row_count
 from ..model.graph import SongGraph
 from ..model.lists import Lists
 from ..recommend.collection import song_graph
@@ -39,11 +40,11 @@ class StoredCollection:
 
     @property
     def has_lists(self) -> bool:
-        return any(source.lists != "[]" for source in self.changes.sources)
+        return any(source.has_lists for source in self.changes.sources)
 
     @property
     def has_history(self) -> bool:
-        return any(source.is_history and source.lists != "[]" for source in self.changes.sources)
+        return any(source.is_history and source.has_lists for source in self.changes.sources)
 
     @cached_property
     def taste(self) -> Taste:
@@ -68,15 +69,17 @@ class StoredCollection:
         stored_basis, arrays = load(self._db, "graph")
         if stored_basis != basis:
             same_rows = stored_basis.startswith(f"{self.model.id}/")
-            self.graph_is_behind = same_rows and len(self.model["hubness"]) > QUICK_GRAPH_TRACKS
+            self.graph_is_behind = same_rows and row_count(self.model) > QUICK_GRAPH_TRACKS
             if not self.graph_is_behind:
                 arrays = self._store("graph", basis, song_graph(self)._asdict())
         return SongGraph(*(arrays[name] for name in SongGraph._fields))
 
     def prepare(self, *, graph: bool) -> None:
         """Learn now what a later query would otherwise wait for."""
-        _ = self.has_lists and self.taste
-        _ = graph and self.graph
+        if self.has_lists:
+            _ = self.taste
+        if graph:
+            _ = self.graph
 
     def _store(self, kind: str, basis: str, arrays: Arrays) -> Arrays:
         """Return the arrays as they will be read back, so that every query agrees."""

@@ -37,8 +37,9 @@ class Laboratory:
         self.tracks = Tracks(db, ids)
         self.analysis_ids = ids
         self.recordings = StoredRecordings(db, ids)
-        self.tags, self.lists = self.tracks.tags(), _distinct(self.tracks.lists(read), len(ids))
-        self.albums = _albums(self.tracks.every())
+        tracks = self.tracks.every()
+        self.tags, self.albums = Tags.of(tracks, len(ids)), _albums(tracks)
+        self.lists = _distinct(self.tracks.lists(read), len(ids))
         self._features, self._halves = analyses.load(db, ids.tolist())
         self._model = self._fitted(np.arange(len(ids)))
 

@@ -42,6 +42,10 @@ class Source(NamedTuple):
     skipped: str = ""
     """Why nothing is learned from it."""
 
+    @property
+    def has_lists(self) -> bool:
+        return self.lists != "[]"
+
     def weighted_lists(self) -> list[tuple[list[int], float]]:
         return list(map(tuple, json.loads(self.lists)))
 

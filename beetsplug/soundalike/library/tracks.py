@@ -86,6 +86,5 @@ def _field_sql(db: Database, field: str) -> tuple[str, list[str]]:
     on_item, on_album = lookup.format("item"), lookup.format("album")
     if not db.rows(f"{on_item} UNION ALL {on_album} LIMIT 1", field, field):
         raise SoundalikeError(f"soundalike.variety_field: no track has a field named {field!r}")
-    return f"({on_item} AND entity_id = items.id), ({on_album} AND entity_id = album_id)", [
-        field
-    ] * 2
+    either = f"({on_item} AND entity_id = items.id), ({on_album} AND entity_id = album_id)"
+    return either, [field, field]

@@ -22,6 +22,10 @@ SAMPLE_SIZE = 4000
 PLACED_AT_ONCE = 2000
 
 
+def row_count(model: Model) -> int:
+    return len(model["hubness"])
+
+
 def fit(features: Floats, halves: Floats) -> dict[str, Floats]:
     """Learn from `features` (tracks, width) and `halves` (tracks, 2, width)."""
     knots = knots_of(features)

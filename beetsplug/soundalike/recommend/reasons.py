@@ -7,6 +7,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..aspects import FEATURE_ASPECTS, TEXTURE_ASPECTS, by_aspect
+from ..model import row_count
 from ..model.space import SoundSpace
 from .collection import Collection
 from .combine import Rows
@@ -45,7 +46,7 @@ class Comparison:
         return _alike(terms, FEATURE_ASPECTS)
 
     def together(self, seeds: Rows) -> str:
-        lists, rows = self.collection.taste.lists, len(self.collection.model["hubness"])
+        lists, rows = self.collection.taste.lists, row_count(self.collection.model)
         has_track = lists.seed_shares([self.track], rows) > 0
         for some, words in ([self.seed], "together"), (seeds, "with other seeds"):
             if count := int(np.count_nonzero(has_track * lists.seed_shares(some, rows))):

@@ -13,7 +13,7 @@ import yaml
 from beets import ui
 from beets.library import Library
 
-from ..commands import analyze, counted, open_database, tell, tell_list, user_path
+from ..commands import analyze, counted, listed, open_database, tell, user_path
 from ..errors import SoundalikeError
 from ..library import files, folders
 from ..library.database import Database
@@ -81,7 +81,7 @@ def _recommend(folder: Path, query: list[str]) -> None:
 
     lib = Library(private / "library.db", str(folder))
     if unreadable := folders.mirror(lib, folder):
-        tell_list(f"Could not read the tags of {counted(len(unreadable), 'file')}:", unreadable)
+        tell(listed(f"Could not read the tags of {counted(len(unreadable), 'file')}:", unreadable))
     db = open_database(lib)
     if not files.coverage(db).tracks:
         raise SoundalikeError(f"found no music in {folder}")

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Floats
+from ...model import row_count
 from ..collection import Collection
 from ..methods import Query
 
@@ -14,7 +15,7 @@ Scorer = Callable[[Collection, Query], Floats]
 
 def chance(collection: Collection, query: Query) -> Floats:
     """Ties every track. The experiments break ties at random."""
-    return np.zeros(len(collection.model["hubness"]))
+    return np.zeros(row_count(collection.model))
 
 
 class Estimate(NamedTuple):

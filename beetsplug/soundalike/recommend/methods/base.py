@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Floats, Ints
+from ...model import row_count
 from ..collection import Collection
 from ..combine import COMBINERS, EVERY_ROW, Rows, Selection, combined
 from ..reasons import Comparison
@@ -60,5 +61,5 @@ class PairwiseMethod(Method):
         self, collection: Collection, seeds: Rows, how: str, tracks: Selection = EVERY_ROW
     ) -> Floats:
         similarity = partial(self.similarity, collection, seeds)
-        rows = len(collection.model["hubness"])
+        rows = row_count(collection.model)
         return combined(similarity, how, seeds=len(seeds), tracks=tracks, of=rows)

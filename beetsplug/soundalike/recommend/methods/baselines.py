@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...arrays import Floats
-from ...model import minhash
+from ...model import minhash, row_count
 from .. import signals
 from ..collection import Collection
 from ..combine import EVERY_ROW, Rows, Selection, closeness
@@ -80,7 +80,7 @@ class Hybrid(Content):
 
 def _cooccurrence(collection: Collection, seeds: Rows) -> Floats:
     """The number of lists that a track shares with a seed, on average over the seeds."""
-    lists, count = collection.taste.lists, len(collection.model["hubness"])
+    lists, count = collection.taste.lists, row_count(collection.model)
     return lists.sum_by_member(lists.seed_shares(seeds, count), count)
 
 

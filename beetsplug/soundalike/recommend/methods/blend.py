@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ...arrays import Floats
+from ...model import row_count
 from .. import signals
 from ..collection import Collection
 from ..combine import EVERY_ROW, Rows, Selection
@@ -49,7 +50,7 @@ class Blend(Sound):
         if not collection.has_lists:
             return super().reasons(pair, query)
         # Rows are in the order of their hashes, so the first are a fair sample.
-        sample = np.arange(min(BASELINE_TRACKS, len(collection.model["hubness"])))
+        sample = np.arange(min(BASELINE_TRACKS, row_count(collection.model)))
         how = query.combine or self.default_combine
         parts = self._parts(collection, query.seeds, how, np.append(pair.track, sample))
         lifts = parts[:, 0] - np.median(parts[:, 1:], axis=1)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...arrays import Floats
+from ...model import row_count
 from ..collection import Collection, weighted_features
 from ..combine import Rows, Selection, closeness
 from ..reasons import Comparison
@@ -15,14 +16,14 @@ class DynamicWeighting(PairwiseMethod):
     def similarity(self, collection: Collection, seeds: Rows, tracks: Selection) -> Floats:
         """Rows of the Green's function G. Their mean is equation 5 with equal ratings."""
         modes = collection.graph.modes
-        rows = np.arange(len(collection.model["hubness"]))[tracks]
+        rows = np.arange(row_count(collection.model))[tracks]
         green: Floats = modes[_in_graph(collection, seeds)] @ modes[rows.clip(max=len(modes) - 1)].T
         return green
 
     def scores(self, collection: Collection, query: Query) -> Floats:
         graph, seeds = collection.graph, _in_graph(collection, query.seeds)
         ratings = self.affinity(collection, seeds, query.combine or self.default_combine)
-        if len(query.unliked):  # Each is rated -1, but together they outweigh no seeds.
+        if len(query.unliked):  # Each is rated -1, scaled down where they outnumber the seeds.
             share = min(len(query.unliked) / len(seeds), 1)
             ratings = ratings - share * self.affinity(collection, query.unliked, "mean")
         paths = np.full(len(ratings), np.inf)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ...errors import SoundalikeError
-from ...model import emd
+from ...model import emd, row_count
 from ..collection import Collection, Recordings
 from ..combine import COMBINERS, Rows, Selection, combined
 from ..reasons import Comparison
@@ -23,11 +23,11 @@ class EarthMovers(PairwiseMethod):
 
     def similarity(self, collection: Collection, seeds: Rows, tracks: Selection) -> Floats:
         recordings = _recordings(collection)
-        rows = np.arange(len(collection.model["hubness"]))[tracks]
+        rows = np.arange(row_count(collection.model))[tracks]
         return _similarity(recordings, recordings.signatures(seeds), rows, emd.distances)
 
     def scores(self, collection: Collection, query: Query) -> Floats:
-        recordings, count = _recordings(collection), len(collection.model["hubness"])
+        recordings, count = _recordings(collection), row_count(collection.model)
         how = query.combine or self.default_combine
         if how == "model":
             liked, how = recordings.set_signature(query.seeds)[None], "min"
