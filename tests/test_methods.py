@@ -10,9 +10,11 @@ from libraries import SEEDS, collection_of, planted_lists
 from scipy.spatial.distance import cdist
 
 from beetsplug.soundalike import model
+from beetsplug.soundalike.aspects import FEATURE_ASPECTS
 from beetsplug.soundalike.model.space import SoundSpace
 from beetsplug.soundalike.recommend import combine as combining
 from beetsplug.soundalike.recommend.evaluation import across, albums, chance, playlists
+from beetsplug.soundalike.recommend.explanations import explain
 from beetsplug.soundalike.recommend.methods import METHODS, Query
 from beetsplug.soundalike.recommend.signals import DEFAULT_WEIGHTS
 from beetsplug.soundalike.recommend.tracks import Track
@@ -113,6 +115,19 @@ def test_the_blend_finds_the_signal_that_predicts_the_lists():
         )
         weights = blend_weights(collection_of(features, members, halves=halves, tracks=tracks))
         assert max(weights, key=lambda name: weights[name] / DEFAULT_WEIGHTS[name]) == signal
+
+
+def test_the_blend_names_the_aspect_that_lifted_the_weighted_cosine():
+    rng, bass = np.random.default_rng(0), np.array(FEATURE_ASPECTS) == "bass"
+    features = rng.normal(size=(300, 80))
+    # The pair is equal in all else, but only in its bass does it stand out from the rest.
+    features[:2] = 0
+    features[0, bass], features[1, bass] = 3, 1
+    collection = collection_of(features, [[2, 3]])
+    blend = np.array([name == "learned weights" for name in DEFAULT_WEIGHTS], float)
+    vars(collection)["taste"] = collection.taste._replace(blend=blend)
+    (explanation,) = explain(METHODS["blend"], collection, Query([0]), [1])
+    assert explanation.reasons == ["similar bass"]
 
 
 def test_a_list_never_helps_to_predict_itself_nor_does_its_older_copy():

@@ -56,7 +56,7 @@ class Blend(Sound):
         lifts = parts[:, 0] - np.median(parts[:, 1:], axis=1)
         words: dict[str, Callable[[], str]] = {
             "sound": pair.alike_in_sound,
-            "learned weights": lambda: pair.alike_in_features(collection.taste.weights),
+            "learned weights": pair.alike_in_taste,
             "same playlists": lambda: pair.together(query.seeds),
             "artists in the same playlists": lambda: "the artist is in playlists like this set",
             "same artist": lambda: "same artist",
