@@ -22,19 +22,25 @@ from beetsplug.soundalike.settings import DEFAULTS
 def library_of(music: Sequence[Path]) -> Generator[Database]:
     """Yield a library that lists the music, with nothing analysed."""
     music = [folder.resolve() for folder in music]
-    directory = os.path.commonpath(music)
     with tempfile.TemporaryDirectory() as home:
-        config = {
-            "plugins": ["soundalike"],
-            "directory": directory,
-            "create_backup_before_migrations": False,
-        }
-        Path(home, "config.yaml").write_text(json.dumps(config))
-        os.environ["BEETSDIR"] = home
-        beets.config["soundalike"].add(DEFAULTS)
-        lib = Library(Path(home, "library.db"), directory)
-        folders.mirror(lib, *music)
-        yield open_database(lib)
+        db = library_in(Path(home), os.path.commonpath(music))
+        list(folders.mirror(db.lib, *music))
+        yield db
+
+
+def library_in(home: Path, directory: str, **settings: object) -> Database:
+    """Set beets up in `home`, and let later commands use that."""
+    config = {
+        "plugins": ["soundalike"],
+        "directory": directory,
+        "create_backup_before_migrations": False,
+        "import": {"autotag": False, "copy": False, "write": False, "quiet": True},
+        "soundalike": settings,
+    }
+    (home / "config.yaml").write_text(json.dumps(config))
+    os.environ["BEETSDIR"] = str(home)
+    beets.config["soundalike"].add(DEFAULTS)
+    return open_database(Library(home / "library.db", directory))
 
 
 def beet(*arguments: str) -> None:

@@ -12,6 +12,7 @@ from contextlib import closing
 import av
 import numpy as np
 import pytest
+from client import serving
 from mediafile import MediaFile
 
 from beetsplug.soundalike.standalone import demo
@@ -57,11 +58,19 @@ class Beets:
         pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
         return subprocess.Popen(
             [sys.executable, "-m", "beets", *map(str, arguments)],
-            env={**os.environ, "BEETSDIR": str(self.home), "PYTHONIOENCODING": "utf-8"},
+            env={
+                **os.environ,
+                "BEETSDIR": str(self.home),
+                "PYTHONIOENCODING": "utf-8",
+                "XDG_CACHE_HOME": str(self.home / "cache"),
+            },
             cwd=self.home,
             encoding="utf-8",
             **{**pipes, **options},
         )
+
+    def serving(self, *arguments):
+        return serving(self.start("soundalike", "serve", "--port", 0, *arguments))
 
     def run(self, *arguments, status=0, answer=None):
         process = self.start(*arguments)

@@ -13,8 +13,9 @@ from hypothesis import strategies as st
 from beetsplug.soundalike.errors import SoundalikeError
 from beetsplug.soundalike.playlists import Entry
 from beetsplug.soundalike.playlists.matching import Known, Matcher
+from beetsplug.soundalike.playlists.paths import PathStyle
 from beetsplug.soundalike.playlists.reading import read_playlist
-from beetsplug.soundalike.playlists.writing import location_of, write_playlist
+from beetsplug.soundalike.playlists.writing import write_playlist
 
 TEXT = "#EXTM3U\n#EXTINF:61,Björk - Jóga\nBjörk/Jóga.flac\n# a note\nA/Don\u2019t.mp3\n"
 ENTRIES = [Entry("Björk/Jóga.flac", "Björk - Jóga", 61), Entry("A/Don\u2019t.mp3")]
@@ -132,7 +133,9 @@ NAMES = st.binary(min_size=1, max_size=8).map(os.fsdecode) | st.text(
 def test_written_playlists_read_back_whatever_the_names(tmp_path_factory, names, label, base):
     tracks = [Known(i, f"/music/{name}.mp3") for i, name in enumerate(names)]
     path = tmp_path_factory.getbasetemp() / "round.m3u8"
-    write_playlist(path, [Entry(location_of(t.path, base), label) for t in tracks], replace=True)
+    write_playlist(
+        path, [Entry(PathStyle(base).spell(t.path), label) for t in tracks], replace=True
+    )
     matcher = Matcher(tracks, "/music")
     assert [matcher.match(e, [base or "/"]) for e in read_playlist(path)] == tracks
 
@@ -197,7 +200,7 @@ def test_completing_a_playlist_keeps_its_order_and_names_what_is_unmatched(analy
         ("#EXTM3U", "lists no tracks"),
         ("", "lists no tracks"),
         ("x.mp3", "no entry"),
-        (None, "cannot be read"),
+        (None, "no file and no saved playlist"),
     ],
 )
 def test_a_playlist_without_seeds(analysed, tmp_path, text, message):

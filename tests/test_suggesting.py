@@ -151,7 +151,7 @@ def test_variety_can_count_another_field(beets, setting, field):
         (["similar", "nonesuch"], "no track matches nonesuch"),
         (["similar", "id:x"], "invalid query"),
         (["similar", "id:1", "--from", "title:Don't"], "no track matches"),
-        (["similar", "id:1", "--from", "id:2", "-o", "a.m3u"], "try --variety 0"),
+        (["similar", "id:1", "--from", "id:2", "-o", "a.m3u"], "try a variety of 0"),
         (["completeset", "--playlist", "~nobody-here/a.m3u"], "cannot be read"),
         (["similar", "id:1", "--unlike", "id:1"], "matches every seed"),
         (["similar", "id:1", "-n", 0], "-n must be 1 or more"),

@@ -22,6 +22,7 @@ class SoundalikePlugin(BeetsPlugin):
     def __init__(self) -> None:
         super().__init__("soundalike")
         self.config.add(DEFAULTS)
+        self.config["password"].redact = True
         self._imported: list[int] = []
         self._tags_changed = False
         self.register_listener("database_change", self._note_change)

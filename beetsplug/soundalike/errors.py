@@ -1,5 +1,8 @@
 """The errors that a user can cause or cure."""
 
+from collections.abc import Generator
+from contextlib import contextmanager
+
 RUN_ANALYZE = "run `beet soundalike analyze`"
 
 
@@ -16,9 +19,27 @@ class UnreadableError(SoundalikeError):
 
 
 class LibraryBusyError(SoundalikeError):
-    """Another program keeps the library locked."""
+    def __init__(self) -> None:
+        super().__init__("another program has locked the library: try again when it is done")
+
+
+class NotFoundError(SoundalikeError):
+    """There is no such track, file or playlist."""
+
+
+class ConflictError(SoundalikeError):
+    """Going on would overwrite what someone else has made."""
 
 
 class NotAnalysedError(SoundalikeError):
     def __init__(self) -> None:
         super().__init__(f"no tracks are analysed yet: {RUN_ANALYZE}")
+
+
+@contextmanager
+def naming(file: object) -> Generator[None]:
+    """Say which file an error such as "it is not text" is about."""
+    try:
+        yield
+    except SoundalikeError as error:
+        raise SoundalikeError(f"cannot use {file}: {error}") from error

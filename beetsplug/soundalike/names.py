@@ -4,6 +4,9 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from unidecode import unidecode
+
+LAST_LATIN_LETTER = "\u024f"
 PLACEHOLDERS = {"unknown", "unknown artist", "unknown album", "various", "various artists", "va"}
 GUESTS = re.compile(r"[\s(\[]+(feat\.?|ft\.?|featuring)\s.*", re.IGNORECASE | re.DOTALL)
 NOTE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
@@ -27,14 +30,26 @@ COMMON_WORD = re.compile(
 )
 
 
-@lru_cache(maxsize=4096)
+class _PlainCharacters(dict[int, str]):
+    """A table for `str.translate` that fills itself."""
+
+    def __missing__(self, code: int) -> str:
+        character = chr(code)
+        if character in "'\u2019" or "\u0300" <= character <= "\u036f":
+            character = ""
+        elif unicodedata.category(character)[0] not in "LNM":
+            character = " and " if character == "&" else " "
+        elif character <= LAST_LATIN_LETTER:  # Such as "ø" and "ł", which do not decompose.
+            character = unidecode(character).lower()
+        return self.setdefault(code, character)
+
+
+_PLAIN_CHARACTERS = _PlainCharacters()
+
+
 def plain(text: str) -> str:
     """Drop case, Latin accents and punctuation, unless nothing else is there."""
-    letters = re.sub("[\u0300-\u036f'\u2019]", "", unicodedata.normalize("NFKD", text))
-    words = "".join(
-        c if unicodedata.category(c)[0] in "LNM" else " "
-        for c in letters.casefold().replace("&", " and ")
-    )
+    words = unicodedata.normalize("NFKD", text).casefold().translate(_PLAIN_CHARACTERS)
     return " ".join(words.split()) or text.strip()
 
 

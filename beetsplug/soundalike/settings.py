@@ -17,7 +17,12 @@ DEFAULTS = {
     "playlists": None,
     "playlists_ignore": [],
     "history": [],
+    "host": "127.0.0.1",
+    "port": 8338,
+    "password": None,
+    "hostnames": [],
 }
+HIGHEST_PORT = 65_535
 
 
 class Settings(NamedTuple):
@@ -33,6 +38,10 @@ class Settings(NamedTuple):
     playlists: list[Path]
     playlists_ignore: list[str]
     history: list[Path]
+    host: str
+    port: int
+    password: str
+    hostnames: list[str]
 
     @classmethod
     def parse(cls, config: confuse.ConfigView) -> "Settings":
@@ -55,6 +64,11 @@ class Settings(NamedTuple):
             playlists=_playlist_paths(config),
             playlists_ignore=[view.as_str() for view in _each(config["playlists_ignore"])],
             history=[view.as_path() for view in _each(config["history"])],
+            host=config["host"].as_str(),
+            port=int(_number(config["port"], 0, HIGHEST_PORT)),
+            # YAML would read 0123 as another number, so only text is taken.
+            password=config["password"].get(confuse.Optional(str)) or "",
+            hostnames=[view.as_str() for view in _each(config["hostnames"])],
         )
 
 

@@ -15,7 +15,7 @@ def read_mono(source: Source, start: float, seconds: float) -> Floats:
     """Return up to `seconds` of finite mono samples at `SAMPLE_RATE`."""
     parts = [np.empty((2, 0), np.float32)]
     # A stream may change its format midway; each run is converted on its own.
-    for _, run in groupby(_first(seconds, source.frames(start)), _format):
+    for _, run in groupby(_first(seconds, source.frames(start)), format_of):
         parts += _resample(run)
     stereo = np.concatenate(parts, axis=1)[:, : int(seconds * SAMPLE_RATE)]
     if not np.abs(stereo).max(initial=0) < 1e6:
@@ -36,7 +36,7 @@ def _first(seconds: float, frames: Iterable[av.AudioFrame]) -> Iterator[av.Audio
             return
 
 
-def _format(frame: av.AudioFrame) -> tuple[int, str, int]:
+def format_of(frame: av.AudioFrame) -> tuple[int, str, int]:
     return frame.sample_rate, frame.format.name, frame.layout.nb_channels
 
 

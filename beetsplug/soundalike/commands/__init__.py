@@ -43,7 +43,3 @@ def listed(
 
 def user_path(text: str) -> Path:
     return Path(os.path.expanduser(text))  # Path.expanduser raises on "~name.m3u".
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

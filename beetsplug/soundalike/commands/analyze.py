@@ -2,13 +2,16 @@
 
 import optparse
 from collections.abc import Sequence
+from threading import Event
 
 from ..errors import SoundalikeError
 from ..library import collection, files, items, models
 from ..library.database import Database
 from ..library.files import File, State
+from ..library.saved import changes
 from ..model import row_count
-from . import counted, listed, tell
+from ..phrases import counted
+from . import listed, tell
 
 KB_A_TRACK = 6
 LARGE_RUN = 1000
@@ -24,13 +27,19 @@ def run(db: Database, options: optparse.Values, args: list[str]) -> None:
     analyse_items(db, items.required_ids(db, args) if args else None, retry=options.retry)
 
 
-def analyse_items(db: Database, item_ids: Sequence[int] | None, *, retry: bool = False) -> None:
+def analyse_items(
+    db: Database, item_ids: Sequence[int] | None, *, retry: bool = False, stop: Event | None = None
+) -> None:
+    """Setting `stop` does in a thread what Ctrl-C does in a command."""
     found = files.survey(db, item_ids)
     wanted = {State.NEW, State.CHANGED, State.FAILED} if retry else {State.NEW, State.CHANGED}
     pending = [file for file in found if file.state in wanted]
     if pending:
-        _analyse(db, pending)
+        _analyse(db, pending, stop)
+    if stop and stop.is_set():
+        return
     models.update(db)
+    changes.follow_library(db)
     if files.any_analysed(db):
         learned = collection.StoredCollection(db, thorough=True)
         # A query builds a small graph quickly. A large one is kept only for those who use it.
@@ -42,16 +51,18 @@ def analyse_items(db: Database, item_ids: Sequence[int] | None, *, retry: bool =
     tell(f"{coverage.analysed:,} of {counted(coverage.tracks, 'track')} ready.")
 
 
-def _analyse(db: Database, pending: list[File]) -> None:
+def _analyse(db: Database, pending: list[File], stop: Event | None) -> None:
     from ..library import jobs  # Loads the decoder.
 
     if (new := sum(file.state is State.NEW for file in pending)) >= LARGE_RUN:
         tell(f"This adds about {new * KB_A_TRACK // 1000:,} MB to the library file.")
     try:
-        report = jobs.analyse(db, pending)
+        report = jobs.analyse(db, pending, stop)
     except KeyboardInterrupt:
         tell("Stopped. What was done is saved: `beet soundalike analyze` goes on from here.")
         raise
+    if stop and stop.is_set():
+        return
     analysed, failed = report.analysed, [files.describe_problem(f) for f in report.failed]
     recognised = len(pending) - analysed - len(failed)
     also = f", and recognised {recognised:,} from before" if recognised else ""

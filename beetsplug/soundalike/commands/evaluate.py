@@ -8,9 +8,8 @@ from typing import Any
 from beets import ui
 
 from ..errors import SoundalikeError
+from ..library import experiments
 from ..library.database import Database
-from ..library.experiments import Laboratory
-from ..recommend.evaluation import report
 from ..recommend.methods import METHODS
 from .suggesting import one_of
 
@@ -31,24 +30,7 @@ def run(db: Database, options: optparse.Values, args: list[str]) -> None:
         names = [name for name in names if options.combine in METHODS[name].combines]
         if not names:
             raise SoundalikeError(f"--combine {options.combine} does not apply to these methods")
-    lab = Laboratory(db)
-    if options.combine == "model":
-        lab.recordings.decode([row for album in lab.albums for row in album])
-
-    methods = {name: METHODS[name] for name in names}
-    results = {
-        "tracks": len(lab.analysis_ids),
-        "library_tracks": lab.library_size,
-        "albums": report.on_albums(
-            lab.without, methods, options.combine, lab.albums, lab.tags.artist
-        ),
-        "across_artists": report.on_genres(
-            lab.untagged(), methods, lab.tags.genre, lab.tags.artist
-        ),
-        "playlists": report.on_playlists(
-            lab.with_lists, methods, options.combine, lab.lists, lab.tags.artist
-        ),
-    }
+    results = experiments.evaluate(db, names, options.combine)
     ui.print_(json.dumps(results, indent=2) if options.json else "\n".join(_as_text(results)))
 
 

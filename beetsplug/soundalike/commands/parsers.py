@@ -22,6 +22,7 @@ ACTIONS = {
     "learn": "read playlists and history again, and refit the model",
     "status": "show what is analysed, what failed and why, and what was learned",
     "evaluate": "measure how well each method does on this library",
+    "serve": "run the playlist page",
 }
 
 
@@ -35,7 +36,9 @@ def commands() -> list[Subcommand]:
         "completeset", help="list what belongs with a set of tracks", aliases=["extend"]
     )
     completeset.parser.usage = "%prog [options] QUERY | --playlist FILE"
-    completeset.parser.add_option("--playlist", metavar="FILE", help="a playlist of seeds")
+    completeset.parser.add_option(
+        "--playlist", metavar="FILE", help="a playlist file, or a saved playlist's name"
+    )
 
     soundalike = Subcommand("soundalike", help="analyse the library for recommendations")
     soundalike.parser.usage = "%prog COMMAND [options]\n\nCommands:" + "".join(
@@ -109,6 +112,10 @@ def _run_action(lib: Library, _: optparse.Values, args: list[str]) -> None:
         parser.add_option("--method", action="append", metavar="NAME", help="test only these")
         parser.add_option("--combine", metavar="HOW", help="in place of each method's default")
         parser.add_option("--json", action="store_true", help="print JSON")
+    elif name == "serve":
+        parser.add_option("--port", type="int", metavar="N", help="listen here; 0 is any free port")
+        parser.add_option("--host", metavar="ADDRESS", help="all but loopback need a password")
+        parser.add_option("--open", action="store_true", help="open the page in a browser")
     _run(name, lib, *parser.parse_args(args[1:]))
 
 

@@ -9,17 +9,18 @@ from ..arrays import Floats
 from ..aspects import leanings
 from ..library.collection import StoredCollection
 from ..library.database import Database
-from ..library.sources import Changes, Source
+from ..library.sources import Changes
+from ..phrases import counted
 from ..recommend.signals import DEFAULT_WEIGHTS
-from . import counted, listed
+from . import listed
 
 
 def sources_read(db: Database, changes: Changes, *, examples: bool = False) -> Iterator[str]:
-    if not db.settings.playlists and not db.settings.history:
+    if not (db.settings.playlists or db.settings.history or changes.sources):
         yield "No playlists to learn from: set soundalike.playlists or soundalike.history."
         return
     used = [source for source in changes.sources if source.has_lists]
-    tracks = {i for source in used for ids, _ in source.weighted_lists() for i in ids}
+    tracks = {i for source in used for i in source.analysis_ids()}
     read = counted(len({source.lists for source in used if not source.is_history}), "playlist")
     if db.settings.history:
         runs = sum(len(source.weighted_lists()) for source in used if source.is_history)
@@ -28,25 +29,10 @@ def sources_read(db: Database, changes: Changes, *, examples: bool = False) -> I
     for path in changes.unreachable:
         yield f"  {displayable_path(path)}: not found"
     for source in changes.sources:
-        if notes := list(_notes(source)):
+        if notes := list(source.notes()):
             yield f"  {displayable_path(source.path)}: {'; '.join(notes)}"
         if examples:
             yield from (f"    {entry}" for entry in json.loads(source.examples))
-
-
-def _notes(source: Source) -> Iterator[str]:
-    if source.skipped:
-        yield f"skipped: {source.skipped}"
-        return
-    if source.unmatched:
-        things = "listens" if source.is_history else "entries"
-        yield f"{source.unmatched:,} of {source.entries:,} {things} not matched"
-    if source.unanalysed:
-        yield f"{source.unanalysed:,} not analysed"
-    if source.suggested:
-        yield f"{counted(source.suggested, 'suggestion')} of this plugin left out"
-    elif not source.has_lists:
-        yield "too few tracks to learn from"
 
 
 def changes(found: Changes) -> Iterator[str]:

@@ -10,7 +10,8 @@ from ..library import files
 from ..library.collection import StoredCollection
 from ..library.database import Database
 from ..library.files import State
-from . import counted, reports
+from ..phrases import counted
+from . import reports
 
 
 def run(db: Database, options: optparse.Values, args: list[str]) -> None:

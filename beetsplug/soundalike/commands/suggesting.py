@@ -15,30 +15,25 @@ from beets.util import displayable_path
 from ..errors import RUN_ANALYZE, SoundalikeError
 from ..library import files, items, playlists
 from ..library.database import Database
-from ..library.suggestions import Answer, Request, suggest
+from ..library.suggestions import Answer, Request, suggest, why_nothing
+from ..phrases import counted
 from ..playlists import Entry
 from ..playlists.writing import write_playlist
 from ..recommend.choice import Choice
 from ..recommend.methods import METHODS
 from ..recommend.rules import Rules
-from . import MOST_LISTED, counted, listed, tell, user_path
+from . import MOST_LISTED, listed, tell, user_path
 
 
-def suggest_and_show(
-    db: Database,
-    options: optparse.Values,
-    seeds: list[int],
-    *,
-    same_album: bool,
-    opening: Sequence[Entry] = (),
-) -> None:
-    """`opening` goes before the suggestions in a written playlist."""
+def requested(
+    db: Database, options: optparse.Values, seeds: list[int], *, same_album: bool = True
+) -> Request:
     method = one_of("--method", options.method, METHODS)
     if options.combine:
         if not METHODS[method].combines:
             raise SoundalikeError(f"--method {method} has no distances to --combine")
         one_of(f"--combine, with --method {method},", options.combine, METHODS[method].combines)
-    request = Request(
+    return Request(
         seeds,
         _rules(db, options, same_album=same_album),
         unliked=sorted(_union(db, options.unlike or [])),
@@ -47,12 +42,18 @@ def suggest_and_show(
         combine=options.combine,
         explain=options.explain,
     )
+
+
+def suggest_and_show(
+    db: Database, options: optparse.Values, request: Request, opening: Sequence[Entry] = ()
+) -> None:
+    """`opening` goes before the suggestions in a written playlist."""
     answer = suggest(db, request)
     _tell_basis(db, answer)
     if not answer.choices:
         if options.output:
-            raise SoundalikeError(_why_nothing(db, request))
-        tell(f"No suggestions: {_why_nothing(db, request)}.")
+            raise SoundalikeError(why_nothing(db, request))
+        tell(f"No suggestions: {why_nothing(db, request)}.")
     found = items.fetch(db, [choice.track.id for choice in answer.choices])
     if options.output:
         _write(db, user_path(options.output), opening, found, replace=options.force)
@@ -76,7 +77,8 @@ def suggest_and_show(
 def _write(
     db: Database, path: Path, opening: Sequence[Entry], found: list[Item], *, replace: bool
 ) -> None:
-    suggestions = [e._replace(suggested=True) for e in playlists.entries_for(db, path, found)]
+    entries = playlists.entries_for(playlists.configured_style(db, path), found)
+    suggestions = [entry._replace(suggested=True) for entry in entries]
     write_playlist(path, [*opening, *suggestions], replace=replace)
     tell(f"Wrote {counted(len(opening) + len(found), 'track')} to {path}.")
 
@@ -127,18 +129,9 @@ def _tell_basis(db: Database, answer: Answer) -> None:
         tell(f"Could not find {displayable_path(path)}.")
     if answer.collection.graph_is_behind:
         tell("The song graph lacks the latest changes: `beet soundalike learn` rebuilds it.")
-    tracks, analysed, waiting = answer.coverage
+    tracks, analysed, waiting = files.coverage(db)
     if waiting:
         tell(f"Only {analysed:,} of {tracks:,} tracks are analysed: {RUN_ANALYZE} for the rest.")
-
-
-def _why_nothing(db: Database, request: Request) -> str:
-    if request.rules.variety and suggest(db, request._replace(rules=Rules(1, 0))).choices:
-        return "the filters for albums, versions and short tracks leave none; try --variety 0"
-    if not METHODS[request.method].combines:
-        return f"--method {request.method} finds no track that shares anything with the seeds"
-    cure = "analyse more music" if request.candidates is None else "widen --from"
-    return f"there is no other analysed track; {cure}"
 
 
 def _as_json(item: Item, choice: Choice) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from copy import copy
 from functools import cached_property
 from hashlib import blake2b
 from typing import Any
@@ -26,9 +27,20 @@ QUICK_GRAPH_TRACKS = 3000
 
 
 class StoredCollection:
-    def __init__(self, db: Database, *, thorough: bool = False, reread: bool = False) -> None:
+    def __init__(
+        self,
+        db: Database,
+        *,
+        thorough: bool = False,
+        reread: bool = False,
+        earlier: "StoredCollection | None" = None,
+    ) -> None:
+        """What `earlier` has loaded is used again where it still holds."""
         self._db = db
         self.model = models.for_query(db)
+        if earlier and earlier.model.edition == self.model.edition:
+            earlier.model.files_revision = self.model.files_revision
+            self.model = earlier.model
         self.recordings = StoredRecordings(db, self.model["analysis_id"])
         self.tracks = Tracks(db, self.model["analysis_id"])
         self.changes = sources.look(db, thorough=thorough, reread=reread)
@@ -37,25 +49,33 @@ class StoredCollection:
         self._bearable = [] if reread else [SoundalikeError]
         with suppress(*self._bearable):
             sources.save(db, self.changes)
+        self._learned_from = [source for source in self.changes.sources if source.has_lists]
+        self._tags_basis = f"{self.model.edition}/{db.revision()}/"
+        self.basis = self._tags_basis + _digest(s.lists.encode() for s in self._learned_from)
+        """Changes with anything that the scores depend on."""
+        if earlier and earlier.basis == self.basis:
+            vars(self).update({k: v for k, v in vars(earlier).items() if k in {"taste", "graph"}})
 
     @property
     def has_lists(self) -> bool:
-        return any(source.has_lists for source in self.changes.sources)
+        return bool(self._learned_from)
 
     @property
     def has_history(self) -> bool:
-        return any(source.is_history and source.has_lists for source in self.changes.sources)
+        return any(source.is_history for source in self._learned_from)
 
     @cached_property
     def taste(self) -> Taste:
-        lists = _digest(source.lists.encode() for source in self.changes.sources)
-        basis = f"{self.model.id}/{self.model.parts}/{self._db.revision()}/{lists}"
         stored_basis, arrays = load(self._db, "taste")
-        if stored_basis != basis:
+        if stored_basis != self.basis:
             from ..recommend.learning import learn  # Loads SciPy.
 
-            taste = learn(self.model, self.tracks.tags(), self.tracks.lists(self.changes.sources))
-            arrays = self._store("taste", basis, _flattened(taste))
+            same_tags = stored_basis.startswith(self._tags_basis)
+            tags = Tags(*_members(arrays, "tags", Tags._fields)) if same_tags else None
+            taste = learn(
+                self.model, tags or self.tracks.tags(), self.tracks.lists(self.changes.sources)
+            )
+            arrays = self.store("taste", self.basis, _flattened(taste))
         return Taste(
             Tags(*_members(arrays, "tags", Tags._fields)),
             Lists(*_members(arrays, "lists", Lists._fields)),
@@ -65,14 +85,25 @@ class StoredCollection:
 
     @cached_property
     def graph(self) -> SongGraph:
-        basis = f"{self.model.id}/{self.model.parts}/{_digest([self.taste.weights.tobytes()])}"
+        basis = f"{self.model.edition}/{_digest([self.taste.weights.tobytes()])}"
         stored_basis, arrays = load(self._db, "graph")
         if stored_basis != basis:
             same_rows = stored_basis.startswith(f"{self.model.id}/")
             self.graph_is_behind = same_rows and row_count(self.model) > QUICK_GRAPH_TRACKS
             if not self.graph_is_behind:
-                arrays = self._store("graph", basis, song_graph(self)._asdict())
+                arrays = self.store("graph", basis, song_graph(self)._asdict())
         return SongGraph(*(arrays[name] for name in SongGraph._fields))
+
+    def without(self, source_path: bytes) -> "StoredCollection":
+        """Hide a list and its near copies, which would vouch for what was just taken out of it."""
+        own = [source for source in self._learned_from if source.path == source_path]
+        if not own:
+            return self
+        rest = copy(self)
+        rest._learned_from = [s for s in self._learned_from if s.lists != own[0].lists]
+        twins = self.taste.lists.twins(self.tracks.lists(own).members, row_count(self.model))
+        rest.taste = self.taste.without(twins)
+        return rest
 
     def prepare(self, *, graph: bool) -> None:
         """Learn now what a later query would otherwise wait for."""
@@ -81,7 +112,7 @@ class StoredCollection:
         if graph:
             _ = self.graph
 
-    def _store(self, kind: str, basis: str, arrays: Arrays) -> Arrays:
+    def store(self, kind: str, basis: str, arrays: Arrays) -> Arrays:
         """Return the arrays as they will be read back, so that every query agrees."""
         rows = [(kind, name, basis, blobs.encode(array)) for name, array in arrays.items()]
         with suppress(*self._bearable), self._db.writing() as tx:

@@ -1,12 +1,15 @@
 """Reads and all-or-nothing writes on the beets library."""
 
 import json
+import os
 import sqlite3
+import threading
 from collections.abc import Generator, Iterable
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any
 
-from beets.dbcore.db import Transaction
+from beets.dbcore.db import DBAccessError, Transaction
 from beets.library import Library
 
 from ..audio import ANALYSIS_VERSION
@@ -26,14 +29,23 @@ def id_list(ids: Iterable[int]) -> str:
     return json.dumps([int(i) for i in ids])
 
 
+def as_text(*columns: str) -> str:
+    """SQL for columns that other programs may have left null, or of another type."""
+    return ", ".join(f"CAST(coalesce({column}, '') AS TEXT)" for column in columns)
+
+
 class Database:
     def __init__(self, lib: Library, settings: Settings) -> None:
-        self.lib = lib
+        self._lib = lib
         self.settings = settings
         self.version = f"{ANALYSIS_VERSION}/{settings.excerpts}"
         """Only analyses of this version are used."""
         if self._schema_version() < len(MIGRATIONS):
             self._migrate()
+
+    @property
+    def lib(self) -> Library:
+        return self._lib
 
     def rows(self, statement: str, *values: Any) -> list[sqlite3.Row]:
         with explained_errors(), self.lib.transaction() as tx:
@@ -41,6 +53,9 @@ class Database:
 
     def column(self, statement: str, *values: Any) -> list[Any]:
         return [row[0] for row in self.rows(statement, *values)]
+
+    def file_at(self, stored_path: bytes) -> Path:
+        return Path(os.fsdecode(os.path.join(self.lib.directory, stored_path)))
 
     def state(self, name: str) -> int:
         return int(self.column("SELECT value FROM soundalike_state WHERE name = ?", name)[0])
@@ -96,13 +111,28 @@ def raise_revision(tx: Transaction, of: str) -> None:
     tx.mutate("UPDATE soundalike_state SET value = value + 1 WHERE name = ?", [f"{of}_revision"])
 
 
+class SharedDatabase(Database):
+    """For many threads. Each has a Library of its own, as they would queue for a shared one."""
+
+    def __init__(self, lib: Library, settings: Settings) -> None:
+        self._own = threading.local()
+        super().__init__(lib, settings)
+
+    @property
+    def lib(self) -> Library:
+        if not hasattr(self._own, "lib"):
+            # This also tells beets the music folder, which each thread must do for itself.
+            with explained_errors():
+                self._own.lib = Library(self._lib.path, os.fsdecode(self._lib.directory))
+        lib: Library = self._own.lib
+        return lib
+
+
 @contextmanager
 def explained_errors() -> Generator[None]:
     try:
         yield
-    except sqlite3.DatabaseError as error:
+    except (sqlite3.DatabaseError, DBAccessError) as error:
         if "locked" in str(error):
-            raise LibraryBusyError(
-                "another program has locked the library: try again when it is done"
-            ) from error
+            raise LibraryBusyError from error
         raise SoundalikeError(f"cannot use the library: {error}") from error

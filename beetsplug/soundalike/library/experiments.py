@@ -1,8 +1,9 @@
-"""Set the papers' experiments up on a library, in memory and storing nothing."""
+"""Run the papers' experiments on a library, in memory and storing nothing."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -11,7 +12,9 @@ from ..arrays import Ints
 from ..errors import NotAnalysedError
 from ..model.lists import Lists
 from ..recommend.collection import MemoryCollection
+from ..recommend.evaluation import report
 from ..recommend.evaluation.albums import SMALLEST_ALBUM
+from ..recommend.methods import METHODS
 from ..recommend.taste import Tags
 from ..recommend.tracks import Track
 from . import analyses, sources
@@ -22,6 +25,20 @@ from .tracks import Tracks
 MOST_TRACKS = 10_000
 MOST_ALBUMS = 100
 MOST_OF_AN_ALBUM = 100
+
+
+def evaluate(db: Database, names: Sequence[str], combine: str | None = None) -> dict[str, Any]:
+    lab, methods = Laboratory(db), {name: METHODS[name] for name in names}
+    if combine == "model":
+        lab.recordings.decode([row for album in lab.albums for row in album])
+    artists = lab.tags.artist
+    return {
+        "tracks": len(lab.analysis_ids),
+        "library_tracks": lab.library_size,
+        "albums": report.on_albums(lab.without, methods, combine, lab.albums, artists),
+        "across_artists": report.on_genres(lab.untagged(), methods, lab.tags.genre, artists),
+        "playlists": report.on_playlists(lab.with_lists, methods, combine, lab.lists, artists),
+    }
 
 
 class Laboratory:

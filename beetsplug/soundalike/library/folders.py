@@ -1,6 +1,8 @@
 """Make a private library list what a folder holds, without touching the files."""
 
 from collections import defaultdict
+from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path
 
 from beets.library import Item, Library, ReadError
@@ -14,25 +16,47 @@ AUDIO_EXTENSIONS = {
 }
 
 
-def mirror(lib: Library, *folders: Path) -> list[str]:
-    """Add, update and drop items to match `folders`. Return the files beets cannot read."""
+def audio_in(folder: Path) -> Iterator[Path]:
+    return files_under(folder, AUDIO_EXTENSIONS)
+
+
+def mirror(lib: Library, *folders: Path) -> Iterator[list[str]]:
+    """Add, update and drop items to match `folders`, a subfolder at a time.
+
+    After each, yield the files that beets could not read.
+    """
     listed = {item.filepath: item for item in lib.items()}
-    unreadable = []
-    albums = defaultdict(list)
-    for path in (path for folder in folders for path in files_under(folder, AUDIO_EXTENSIONS)):
+    paths = (path for folder in folders for path in audio_in(folder))
+    for _, siblings in groupby(paths, lambda path: path.parent):
+        known = {path: listed.pop(path, None) for path in siblings}
+        yield _update(lib, known)
+    for gone in listed.values():
+        gone.remove(delete=False)
+
+
+def _update(lib: Library, known: dict[Path, Item | None]) -> list[str]:
+    unreadable, outdated = [], []
+    album_ids, new = {}, defaultdict(list)
+    for path, old in known.items():
         try:
-            if path in listed and listed[path].mtime == listed[path].current_mtime():
-                del listed[path]
+            if old and old.mtime == old.current_mtime():
+                album_ids[old.album] = old.album_id
                 continue
+            outdated += [old] if old else []
             item = Item.from_path(path)
         except (ReadError, OSError):
             unreadable.append(displayable_path(path))
             continue
         item.title = item.title or displayable_path(path.stem)
-        albums[path.parent, item.album].append(item)
+        new[item.album].append(item)
     with lib.transaction():
-        for outdated in listed.values():
-            outdated.remove(delete=False)
-        for items in albums.values():
-            lib.add_album(items)
+        for item in outdated:
+            item.remove(delete=False)
+        for album, items in new.items():
+            if album not in album_ids:
+                lib.add_album(items)
+                continue
+            for item in items:
+                item.album_id = album_ids[album]
+                lib.add(item)
     return unreadable

@@ -1,17 +1,25 @@
 """Find beets items, building Item objects only for display."""
 
+import json
 import os
 import shlex
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
+from contextlib import contextmanager
+from typing import Any
 
-from beets.dbcore.query import InQuery, InvalidQueryArgumentValueError, InvalidQueryError
-from beets.library import Item, parse_query_parts
+from beets.dbcore.db import DBCustomFunctionError
+from beets.dbcore.query import FieldQuery, InQuery, Query
+from beets.dbcore.sort import Sort
+from beets.library import Album, Item, parse_query_parts
 from beets.util import displayable_path
 
 from ..errors import SoundalikeError
 from .database import Database
 
 ITEMS_A_QUERY = 500
+# A flexible attribute of the item, and of its album. Each takes the attribute's name.
+ATTRIBUTE = """(SELECT value FROM item_attributes WHERE key = ? AND entity_id = items.id),
+    (SELECT value FROM album_attributes WHERE key = ? AND entity_id = album_id)"""
 
 
 def split_query(text: str) -> list[str]:
@@ -26,22 +34,52 @@ def split_query(text: str) -> list[str]:
 
 def required_ids(db: Database, parts: Sequence[str]) -> list[int]:
     """Return the ids that a beets query matches, of which there must be some."""
-    if ids := _matching_ids(db, parts):
-        return ids
-    query = shlex.join(parts)
-    raise SoundalikeError(f"no track matches {query}: try a wider query")
+    text = shlex.join(parts)
+    with explained_query(text):
+        if ids := matching_ids(db, parse(parts)[0]):
+            return ids
+    raise SoundalikeError(f"no track matches {text}: try a wider query")
 
 
-def _matching_ids(db: Database, parts: Sequence[str]) -> list[int]:
+def parse(parts: Sequence[str]) -> tuple[Query, Sort]:
+    return parse_query_parts(parts, Item)
+
+
+@contextmanager
+def explained_query(text: str) -> Generator[None]:
     try:
-        query, _ = parse_query_parts(parts, Item)
-    except InvalidQueryArgumentValueError as error:
-        raise InvalidQueryError(parts, error) from error
+        yield
+    except (ValueError, OverflowError, DBCustomFunctionError) as error:
+        raise SoundalikeError(f"invalid query {text}: {error}") from error
+
+
+def matching_ids(db: Database, query: Query) -> list[int]:
     where, values = query.clause()
-    if not where:
-        return sorted(item.id for item in db.lib.items(query) if item.id is not None)
-    join = Item.relation_join if query.field_names & Item.other_db_fields else ""
-    return db.column(f"SELECT items.id FROM items {join} WHERE {where} ORDER BY 1", *values)
+    if where:
+        join = Item.relation_join if query.field_names & Item.other_db_fields else ""
+        return db.column(f"SELECT items.id FROM items {join} WHERE {where} ORDER BY 1", *values)
+    if isinstance(query, FieldQuery) and _is_flexible(query.field_name):
+        return _with_attribute(db, query)
+    return sorted(item.id for item in db.lib.items(query) if item.id is not None)
+
+
+def _is_flexible(field: str) -> bool:
+    return field not in {*Item.all_keys(), *Album.all_keys()}
+
+
+def _with_attribute(db: Database, query: FieldQuery[Any]) -> list[int]:
+    """beets would build every item to ask it. One item for each distinct value is enough."""
+    field = query.field_name
+    ids_by_value = db.rows(
+        f"""SELECT coalesce({ATTRIBUTE}) AS attribute, json_group_array(id) FROM items
+            GROUP BY attribute""",
+        *(field, field),
+    )
+    matched: list[int] = []
+    for value, ids in ids_by_value:
+        item = Item() if value is None else Item(**{field: Item._type(field).from_sql(value)})
+        matched += json.loads(ids) if query.match(item) else []
+    return sorted(matched)
 
 
 def fetch(db: Database, ids: Sequence[int]) -> list[Item]:

@@ -4,6 +4,7 @@ import time
 from collections.abc import Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
+from threading import Event
 
 from tqdm import tqdm
 
@@ -23,7 +24,7 @@ class Report:
     failed: list[File] = field(default_factory=list)
 
 
-def analyse(db: Database, files: Sequence[File]) -> Report:
+def analyse(db: Database, files: Sequence[File], stop: Event | None = None) -> Report:
     """Link each file to its analysis, making one only for audio that has none."""
     report = Report()
     unsaved: list[Outcome] = []
@@ -45,6 +46,8 @@ def analyse(db: Database, files: Sequence[File]) -> Report:
                 bar.update(len(done))
                 report.analysed += sum(outcome.analysis is not None for outcome in done)
                 report.failed += [o.file._replace(problem=o.problem) for o in done if o.problem]
+                if stop and stop.is_set():
+                    break
                 if time.monotonic() - saved_at > SAVE_EVERY_SECONDS:
                     # A long run outlasts another program's lock by saving later.
                     bearable = [LibraryBusyError] if len(unsaved) < MOST_UNSAVED else []

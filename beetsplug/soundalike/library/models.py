@@ -32,6 +32,7 @@ class StoredModel(Mapping[str, NDArray[Any]]):
         self._loaded: dict[str, NDArray[Any]] = {}
         self.id: int = row["id"]
         self.parts: int = row["parts"]
+        self.edition = f"{self.id}/{self.parts}"
         self.fitted_tracks: int = row["fitted_tracks"]
         self.files_revision: int = row["files_revision"]
 
@@ -46,6 +47,10 @@ class StoredModel(Mapping[str, NDArray[Any]]):
                 raise SoundalikeError("the model was replaced while in use: try again")
             self._loaded[name] = blobs.decode(*parts)
         return self._loaded[name]
+
+    def load_all(self) -> None:
+        """Outlast the stored arrays, which a later refit deletes."""
+        self._loaded |= {name: self[name] for name in self}
 
     def __iter__(self) -> Iterator[str]:
         names = "SELECT DISTINCT name FROM soundalike_arrays WHERE model_id = ?"
@@ -140,7 +145,7 @@ def _extend(db: Database, stored: StoredModel, ids: list[int], revision: int) ->
     parts = list(_placed(db, stored, ids))
     with db.writing() as tx:
         latest = _current(db)
-        if latest and (latest.id, latest.parts) == (stored.id, stored.parts):
+        if latest and latest.edition == stored.edition:
             for part, arrays in enumerate(parts, stored.parts):
                 _write_part(tx, stored.id, part, arrays)
             _publish(tx, stored.id, stored.parts + len(parts), revision)

@@ -68,4 +68,21 @@ CREATE_TABLES = (
     )""",
 )
 
-MIGRATIONS = (CREATE_TABLES,)
+# `contents` is the JSON of `playlists.editing.Contents`. It comes last, as it is long.
+ADD_PLAYLISTS = (
+    """CREATE TABLE soundalike_playlists (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        name TEXT NOT NULL DEFAULT '',
+        revision INTEGER NOT NULL DEFAULT 0,
+        edited_at REAL NOT NULL DEFAULT 0,
+        deleted_at REAL,
+        tracks INTEGER,
+        length REAL,
+        file BLOB,
+        file_digest TEXT,
+        unsaved INTEGER,
+        contents BLOB
+    )""",
+)
+
+MIGRATIONS = (CREATE_TABLES, ADD_PLAYLISTS)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import beets
 
+from ..phrases import counted
 from ..playlists import EXTENSIONS
 from ..walking import files_under
 from . import analyses
@@ -21,10 +22,12 @@ QUICK_LOOK_FOLDERS = 200
 # A scrobbler changes its file with every track, and a long history is slow to read.
 LARGE_HISTORY_BYTES = 2 * 10**6
 LARGE_HISTORY_REST_SECONDS = 86_400
+SAVED = b"saved playlist "
 
 
 class Source(NamedTuple):
     path: bytes
+    """The file's, or for a playlist in the library its `saved_path`."""
     is_history: bool
     stamp: str = ""
     """The file's size and mtime, and the settings, when it was read, or "" to read it again."""
@@ -46,8 +49,36 @@ class Source(NamedTuple):
     def has_lists(self) -> bool:
         return self.lists != "[]"
 
+    @property
+    def kind(self) -> str:
+        return "history" if self.is_history else "saved" if self.path.startswith(SAVED) else "file"
+
+    @property
+    def name(self) -> bytes:
+        return (
+            self.path.removeprefix(SAVED) if self.kind == "saved" else os.path.basename(self.path)
+        )
+
     def weighted_lists(self) -> list[tuple[list[int], float]]:
         return list(map(tuple, json.loads(self.lists)))
+
+    def analysis_ids(self) -> set[int]:
+        return {i for ids, _ in self.weighted_lists() for i in ids}
+
+    def notes(self) -> Iterator[str]:
+        """Say what is not learned from, and why."""
+        if self.skipped:
+            yield f"skipped: {self.skipped}"
+            return
+        if self.unmatched:
+            things = "listens" if self.is_history else "entries"
+            yield f"{self.unmatched:,} of {self.entries:,} {things} not matched"
+        if self.unanalysed:
+            yield f"{self.unanalysed:,} not analysed"
+        if self.suggested:
+            yield f"{counted(self.suggested, 'suggestion')} of this plugin left out"
+        elif not self.has_lists:
+            yield "too few tracks to learn from"
 
 
 class Changes(NamedTuple):
@@ -66,42 +97,57 @@ class Changes(NamedTuple):
         return [s for s in self.read if s.lists != self.before.get(s.path, s).lists]
 
 
+def saved_path(name: str) -> bytes:
+    return SAVED + name.encode()
+
+
 def look(db: Database, *, thorough: bool = False, reread: bool = False) -> Changes:
     """Read the files that need it. This stores nothing."""
     before = {row["path"]: Source(*row) for row in db.rows("SELECT * FROM soundalike_sources")}
     settings = db.settings
     roots = [*settings.playlists, *settings.history]
     unreachable = [root for root in roots if not os.path.exists(root)]
-    revision = db.revision() if roots else ""
-    setup = _setup(db)
+    revision = db.revision()
     in_use = set(analyses.ids_in_use(db)) if thorough and before else set()
-
-    def still_there(source: Source) -> bool:
-        return all(in_use.issuperset(ids) for ids, _ in source.weighted_lists())
-
     sources, stale = [], []
-    for path, is_history in _candidates(db, before, thorough=thorough).items():
-        old = before.get(bytes(path))
-        try:
-            status = path.stat()
-        except OSError:
+    for path, is_history, stamp, size in _stamped(db, before, thorough=thorough):
+        old = before.get(path)
+        if not stamp:
             # What was learned outlasts an unmounted drive, but not a deleted file.
-            sources += [old] if old and any(map(path.is_relative_to, unreachable)) else []
+            unmounted = any(map(Path(os.fsdecode(path)).is_relative_to, unreachable))
+            sources += [old] if old and unmounted else []
             continue
-        stamp = f"{status.st_size}/{status.st_mtime_ns}/{setup}"
         current = old and old.stamp == stamp and old.revision in {"", revision}
         if old and thorough:
-            current = current and still_there(old) and not reread
-        if old and (current or (not thorough and _rests(old, status.st_size))):
+            current = current and old.analysis_ids() <= in_use and not reread
+        if old and (current or (not thorough and _rests(old, size))):
             sources.append(old)
         else:
-            stale.append(Source(bytes(path), is_history, stamp, revision, time.time()))
+            stale.append(Source(path, is_history, stamp, revision, time.time()))
     read = []
     if stale:
         from .source_reader import SourceReader  # Most queries have nothing to read.
 
         read = list(map(SourceReader(db).read, stale))
     return Changes(sorted(sources + read), read, before, unreachable)
+
+
+def _stamped(
+    db: Database, before: dict[bytes, Source], *, thorough: bool
+) -> Iterator[tuple[bytes, bool, str, int]]:
+    """Yield each source's path, whether it is history, its stamp if it is there, and its size."""
+    setup = _setup(db)
+    for path, is_history in _candidates(db, before, thorough=thorough).items():
+        try:
+            status = path.stat()
+        except OSError:
+            yield bytes(path), is_history, "", 0
+        else:
+            stamp = f"{status.st_size}/{status.st_mtime_ns}/{setup}"
+            yield bytes(path), is_history, stamp, status.st_size
+    saved = "SELECT name, id, revision FROM soundalike_playlists WHERE deleted_at IS NULL"
+    for name, playlist_id, revision in db.rows(saved):
+        yield saved_path(name), False, f"{playlist_id}/{revision}", 0
 
 
 def _setup(db: Database) -> int:

@@ -1,7 +1,9 @@
 """Answer a request for suggestions from the library as it is now."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import replace
+from math import inf
+from typing import NamedTuple, Protocol
 
 from ..arrays import Ints
 from ..errors import RUN_ANALYZE, NotAnalysedError, SoundalikeError
@@ -14,6 +16,7 @@ from . import files
 from .collection import StoredCollection
 from .database import Database
 from .files import File, State
+from .models import rows_of
 
 MOST_ANALYSED_ON_THE_SPOT = 50
 MOST_ROUNDS = 6
@@ -27,6 +30,10 @@ class Request(NamedTuple):
     method: str = "blend"
     combine: str | None = None
     explain: bool = False
+    heard: Sequence[int] = ()
+    """Left out, with their versions, without steering."""
+    own_source: bytes = b""
+    """The list that the seeds come from, which is not to count as evidence."""
 
 
 class Why(NamedTuple):
@@ -43,39 +50,63 @@ class Answer(NamedTuple):
     """Seeds and unliked tracks that have no analysis."""
     missing: list[File]
     """Suggestions whose files are out of reach, as on an unmounted drive."""
-    coverage: files.Coverage
     collection: StoredCollection
 
 
-def suggest(db: Database, request: Request) -> Answer:
+class Holder(Protocol):
+    """Keeps a collection between queries, which may then be a little behind the library."""
+
+    def get(self) -> StoredCollection: ...
+    def renew(self) -> StoredCollection: ...
+
+
+def suggest(db: Database, request: Request, holder: Holder | None = None) -> Answer:
     if not files.any_analysed(db):
         raise NotAnalysedError
     unliked = set(request.unliked)
     seeds = [i for i in dict.fromkeys(request.seeds) if i not in unliked]
     if not seeds:
-        raise SoundalikeError("--unlike matches every seed: narrow it")
-    unusable = [f for f in _verified(db, [*seeds, *unliked]) if not f.analysis_id]
+        raise SoundalikeError("the tracks to steer away from include every seed")
+    named = _verified(db, [*seeds, *unliked])
+    unusable = [file for file in named if not file.analysis_id]
     barred = {file.item_id for file in unusable}
     seeds = [i for i in seeds if i not in barred]
     if not seeds:
         raise SoundalikeError(_why_unusable(unusable))
     request = request._replace(seeds=seeds, unliked=sorted(unliked - barred))
 
+    renew = holder.renew if holder else lambda: StoredCollection(db)
+    collection = holder.get() if holder else renew()
+    analysis_ids = [file.analysis_id for file in named if file.analysis_id]
+    if (rows_of(collection.model["analysis_id"], analysis_ids) < 0).any():
+        collection = renew()
+
     # A suggestion's file may hold other audio by now. Checking only those that are
     # chosen keeps the query quick.
     for _ in range(MOST_ROUNDS):
-        collection = StoredCollection(db)
-        choices, explanations = _choose(collection, request, barred)
+        choices, explanations = _choose(collection.without(request.own_source), request, barred)
         ranked_as = {c.track.id: collection.model["analysis_id"][c.track.row] for c in choices}
         chosen = _verified(db, list(ranked_as))
         wrong = [file for file in chosen if file.analysis_id != ranked_as[file.item_id]]
         if not wrong:
             missing = [file for file in chosen if file.state is State.MISSING]
-            return Answer(
-                choices, explanations, seeds, unusable, missing, files.coverage(db), collection
-            )
+            return Answer(choices, explanations, seeds, unusable, missing, collection)
         barred |= {file.item_id for file in wrong if not file.analysis_id}
+        collection = renew()
     raise SoundalikeError(f"many files have changed or are missing: {RUN_ANALYZE}")
+
+
+def why_nothing(db: Database, request: Request, holder: Holder | None = None) -> str:
+    """Say why a request got no suggestions."""
+    plain = request._replace(rules=Rules(1, 0), explain=False)
+    if suggest(db, plain, holder).choices:
+        if suggest(db, plain._replace(rules=replace(request.rules, seconds=inf)), holder).choices:
+            return "no track that belongs here is short enough for the time that is left"
+        return "the filters for albums, versions and short tracks leave none; try a variety of 0"
+    if not METHODS[request.method].combines:
+        return f"the {request.method} method finds no track that shares anything with the seeds"
+    cure = "analyse more music" if request.candidates is None else "widen the filter"
+    return f"there is no other analysed track; {cure}"
 
 
 def _verified(db: Database, item_ids: Sequence[int]) -> list[File]:
@@ -118,7 +149,7 @@ def _choose(
         candidates_at,
         rows=rows,
         seeds=seeds,
-        unliked=unliked,
+        heard=[*unliked, *tracks.with_ids(request.heard)],
         rules=request.rules,
     )
     explained = [choice.track for choice in choices if request.explain]

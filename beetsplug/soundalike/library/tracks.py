@@ -10,7 +10,8 @@ from ..errors import SoundalikeError
 from ..model.lists import Lists
 from ..recommend.taste import Tags
 from ..recommend.tracks import Track
-from .database import IN_LIST, LINKED, Database, id_list
+from .database import IN_LIST, LINKED, Database, as_text, id_list
+from .items import ATTRIBUTE
 from .models import rows_of
 from .sources import Source
 
@@ -47,18 +48,19 @@ class Tracks:
         return Tags.of(self.every(), len(self._analysis_ids))
 
     def lists(self, sources: Iterable[Source]) -> Lists:
-        row_of = {analysis: row for row, analysis in enumerate(self._analysis_ids.tolist())}
+        lists = [weighted for source in sources for weighted in source.weighted_lists()]
+        rows = rows_of(self._analysis_ids, [i for ids, _ in lists for i in ids])
+        parts = np.split(rows, np.cumsum([len(ids) for ids, _ in lists], dtype=int))
         return Lists.of(
-            ([row_of[i] for i in ids if i in row_of], weight)
-            for source in sources
-            for ids, weight in source.weighted_lists()
+            (part[part >= 0], weight) for part, (_, weight) in zip(parts, lists, strict=False)
         )
 
     def _select(self, column: str, ids: Iterable[int]) -> list[Track]:
-        texts = [f"CAST(coalesce({sql}, '') AS TEXT)" for sql in (*TEXT_TAGS, self._counted_name)]
+        texts = as_text(*TEXT_TAGS, self._counted_name)
         found = self._db.rows(
-            f"""SELECT analysis_id, item_id, seconds, fingerprint, {", ".join(texts)},
-                    CAST(coalesce(nullif(original_year, 0), year, 0) AS INTEGER)
+            f"""SELECT analysis_id, item_id, seconds, fingerprint, {texts},
+                    CAST(coalesce(nullif(original_year, 0), year, 0) AS INTEGER),
+                    coalesce(nullif(length, 0), seconds)
                 FROM soundalike_files f
                 JOIN items ON {LINKED}
                 JOIN soundalike_analyses a ON a.id = analysis_id
@@ -67,13 +69,17 @@ class Tracks:
         )
         rows = rows_of(self._analysis_ids, [values[0] for values in found]).tolist()
         return [
-            Track._make((item_id, row, *tags, _first(genres), _first(names), year))
-            for row, (_, item_id, *tags, genres, names, year) in zip(rows, found, strict=True)
+            Track._make(
+                (item_id, row, *tags, first_value(genres), first_value(names), year, length)
+            )
+            for row, (_, item_id, *tags, genres, names, year, length) in zip(
+                rows, found, strict=True
+            )
             if row >= 0
         ]
 
 
-def _first(values: str) -> str:
+def first_value(values: str) -> str:
     return values.partition(MULTI_VALUE_SEPARATOR)[0]
 
 
@@ -86,5 +92,4 @@ def _field_sql(db: Database, field: str) -> tuple[str, list[str]]:
     on_item, on_album = lookup.format("item"), lookup.format("album")
     if not db.rows(f"{on_item} UNION ALL {on_album} LIMIT 1", field, field):
         raise SoundalikeError(f"soundalike.variety_field: no track has a field named {field!r}")
-    either = f"({on_item} AND entity_id = items.id), ({on_album} AND entity_id = album_id)"
-    return either, [field, field]
+    return ATTRIBUTE, [field, field]

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-EXTENSIONS = {".m3u", ".m3u8", ".pls", ".xspf"}
+M3U_EXTENSIONS = {".m3u", ".m3u8"}
+EXTENSIONS = {*M3U_EXTENSIONS, ".pls", ".xspf"}
 # Stands before an entry that this plugin chose, followed by that entry's label.
 SUGGESTED = "#SOUNDALIKE-SUGGESTED:"
 

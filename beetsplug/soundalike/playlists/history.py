@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import SoundalikeError, UnreadableError
-from .text import check_size, read_text
+from .text import check_size, decode, read_bytes
 from .times import timestamps
 
 LARGEST_MB = 500
@@ -63,7 +63,7 @@ def read_history(path: Path) -> tuple[list[Listen], list[str]]:
         rows = list(_zipped_rows(path))
     else:
         parse = _json_rows if path.suffix.lower() in {".json", ".jsonl"} else _csv_rows
-        rows = list(parse(read_text(path, largest_mb=LARGEST_MB)))
+        rows = list(parse(decode(read_bytes(path, largest_mb=LARGEST_MB))[0]))
     listens, faults = set(), []
     for row, time in zip(rows, timestamps([row.time for row in rows]), strict=True):
         if not row.time:

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 
 from ..errors import SoundalikeError
 from . import SUGGESTED, Entry
-from .text import read_text
+from .text import decode, read_bytes
 
 LARGEST_MB = 50
 EXTINF = re.compile(r'#EXTINF:\s*([\d.]*)(?:[^,"]|"[^"]*")*,(.*)', re.IGNORECASE)
@@ -16,8 +16,16 @@ PLS_FIELD = re.compile(r"(file|title|length)(\d{1,9})\s*=\s*(.*)", re.IGNORECASE
 
 
 def read_playlist(path: Path) -> list[Entry]:
-    parse = {".pls": _pls_entries, ".xspf": _xspf_entries}.get(path.suffix.lower(), _m3u_entries)
-    return list(parse(read_text(path, largest_mb=LARGEST_MB)))
+    return parse_playlist(playlist_bytes(path), path.suffix)
+
+
+def playlist_bytes(path: Path) -> bytes:
+    return read_bytes(path, largest_mb=LARGEST_MB)
+
+
+def parse_playlist(data: bytes, extension: str) -> list[Entry]:
+    parse = {".pls": _pls_entries, ".xspf": _xspf_entries}.get(extension.lower(), _m3u_entries)
+    return list(parse(decode(data)[0]))
 
 
 def _lines(text: str) -> Iterator[str]:

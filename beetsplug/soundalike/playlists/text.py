@@ -9,21 +9,25 @@ from ..errors import SoundalikeError, UnreadableError
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
-def read_text(path: Path, *, largest_mb: int) -> str:
+def read_bytes(path: Path, *, largest_mb: int) -> bytes:
     try:
         check_size(path.stat().st_size, largest_mb)
         with path.open("rb") as file:
-            data = file.read(largest_mb * 10**6)
+            return file.read(largest_mb * 10**6)
     except OSError as error:
         raise UnreadableError(f"it cannot be read: {error.strerror}") from error
+
+
+def decode(data: bytes) -> tuple[str, str]:
+    """Return the text and its encoding."""
     readings = charset_normalizer.from_bytes(
         data, cp_isolation=ENCODINGS, threshold=float("inf"), preemptive_behaviour=False
     )
     # Names are no prose, so the reading that looks tidiest is often the wrong one.
-    text = str(min(readings, key=lambda r: r.encoding == "cp1252", default="\0"))
-    if "\0" in text:
+    reading = min(readings, key=lambda r: r.encoding == "cp1252", default=None)
+    if reading is None or "\0" in str(reading):
         raise SoundalikeError("it is not text in UTF-8, UTF-16 or Windows-1252")
-    return text
+    return str(reading), reading.encoding
 
 
 def check_size(size: int, largest_mb: int) -> None:

@@ -1,73 +1,78 @@
-"""Write M3U files that other programs can resolve."""
+"""Write M3U files, whole or not at all."""
 
 import os
-import re
 import shutil
 import uuid
-from collections.abc import Iterable
+from collections.abc import Generator, Iterable
+from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
-from urllib.parse import quote
 
 from ..errors import SoundalikeError
-from . import SUGGESTED, Entry
+from . import M3U_EXTENSIONS, SUGGESTED, Entry
+from .paths import UNWRITABLE
 
-# A line of UTF-8 can hold neither line breaks nor the bytes of another encoding.
-UNWRITABLE = re.compile("[\0-\x1f\x7f\x85\u2028\u2029\ud800-\udfff]")
-
-
-def check_target(path: Path, *, replace: bool) -> None:
-    if path.suffix.lower() not in {".m3u", ".m3u8"}:
-        raise SoundalikeError(f"{path}: a playlist's name must end in .m3u or .m3u8")
-    if os.path.lexists(path) and not replace:
-        raise SoundalikeError(f"{path} exists: add --force to replace it")
+# Players pass over hidden folders, and over files with this extension.
+BACKUP_FOLDER, BACKUP_EXTENSION = ".soundalike-backups", ".bak"
 
 
-def location_of(track: str, base: str | None, prefix: str = "") -> str:
-    """Spell a track's path relative to `base`, or whole if there is none."""
-    location = _relative(track, base) if base else track
-    if "://" in prefix:
-        location = quote(os.fsencode(location))
-    elif "\\" in prefix:
-        location = location.replace("/", "\\")
-    if prefix:
-        separator = "\\" if "\\" in prefix else "/"
-        location = prefix + separator * prefix[-1].isalnum() + location.lstrip(separator)
-    if UNWRITABLE.search(location) or location != location.rstrip():
-        return "file://" * location.startswith("/") + quote(os.fsencode(location))
-    reads_as_path = not re.match(r"[#\s]", location)
-    return location if reads_as_path else f"./{location}"
+def lines_of(entry: Entry) -> list[str]:
+    length = round(entry.seconds) if entry.seconds else -1
+    label, location = (UNWRITABLE.sub(" ", text) for text in (entry.label, entry.location))
+    return [SUGGESTED + label] * entry.suggested + [f"#EXTINF:{length},{label}", location]
 
 
-def _relative(track: str, base: str) -> str:
-    if os.path.splitdrive(track)[0].lower() != os.path.splitdrive(base)[0].lower():
-        return track
-    relative = os.path.relpath(track, base)
-    if os.path.realpath(os.path.join(base, relative)) != os.path.realpath(track):
-        # ".." leaves a linked folder from where it really is.
-        relative = os.path.relpath(track, os.path.realpath(base))
-    return relative.replace(os.sep, "/")
+def m3u(entries: Iterable[Entry]) -> bytes:
+    lines = [line for entry in entries for line in lines_of(entry)]
+    return "\n".join(["#EXTM3U", *lines, ""]).encode()
 
 
 def write_playlist(path: Path, entries: Iterable[Entry], *, replace: bool = False) -> None:
-    """Write the whole file or leave what was there."""
-    lines = ["#EXTM3U"]
-    for location, label, seconds, suggested in entries:
-        length = round(seconds) if seconds else -1
-        label = UNWRITABLE.sub(" ", label)
-        lines += [SUGGESTED + label] * suggested + [f"#EXTINF:{length},{label}", location]
+    if path.suffix.lower() not in M3U_EXTENSIONS:
+        raise SoundalikeError(f"{path}: a playlist's name must end in .m3u or .m3u8")
+    if os.path.lexists(path) and not replace:
+        raise SoundalikeError(f"{path} exists: add --force to replace it")
+    write_file(path, m3u(entries))
+
+
+def replace_keeping(path: Path, old: bytes, new: bytes) -> Path | None:
+    """Write `new` over `old`, and return where `old` is kept, if they differ."""
+    if old == new:
+        return None
+    now = datetime.now().strftime("%Y-%m-%d %H.%M.%S.%f")
+    backup = path.parent / BACKUP_FOLDER / f"{path.stem[:50]} {now}{path.suffix}{BACKUP_EXTENSION}"
+    with _explained(backup):
+        backup.parent.mkdir(exist_ok=True)
+    write_file(backup, old)
+    write_file(path, new)
+    return backup
+
+
+def write_file(path: Path, data: bytes) -> None:
+    with replacing(path) as draft:
+        draft.write_bytes(data)
+
+
+@contextmanager
+def replacing(path: Path) -> Generator[Path]:
+    """Yield a file to write, which then takes the place of `path` in one step."""
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
-    try:
+    with _explained(path):
         try:
-            with draft.open("xb") as file:
-                file.write("\n".join([*lines, ""]).encode())
-                file.flush()
+            yield draft
+            with draft.open("rb+") as file:
                 os.fsync(file.fileno())
-            check_target(path, replace=replace)
             if target.exists():
                 shutil.copymode(target, draft)
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def _explained(path: Path) -> Generator[None]:
+    try:
+        yield
     except OSError as error:
         raise SoundalikeError(f"cannot write {path}: {error.strerror}") from error

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +16,8 @@ from .variety import Pool
 SHUFFLE_NOISE = 0.3
 MOST_FILTERED_RESULTS = 5000
 FIRST_BATCH = 64
+SLACK_SECONDS = 60
+MOST_PASSED_OVER = 50
 
 
 class Choice(NamedTuple):
@@ -25,6 +27,28 @@ class Choice(NamedTuple):
     similarity: float
 
 
+class Room:
+    """The playing time that is left to fill, to within `SLACK_SECONDS`."""
+
+    def __init__(self, seconds: float) -> None:
+        self._left, self._passed_over = seconds, 0
+
+    def admits(self, track: Track) -> bool:
+        """Pass over some tracks that are too long. Far down the ranking, none is worth it."""
+        self._passed_over += not self._fits(track)
+        return self._fits(track) or self._passed_over > MOST_PASSED_OVER
+
+    def take(self, track: Track) -> bool:
+        """Return False once the list is to end."""
+        if self._left <= min(SLACK_SECONDS, track.length / 2) or not self._fits(track):
+            return False
+        self._left -= track.length
+        return True
+
+    def _fits(self, track: Track) -> bool:
+        return track.length <= self._left + SLACK_SECONDS
+
+
 def choose(
     similarity: Floats,
     sound: Floats,
@@ -32,13 +56,14 @@ def choose(
     *,
     rows: Ints | None = None,
     seeds: Sequence[Track],
-    unliked: Sequence[Track] = (),
+    heard: Sequence[Track] = (),
     rules: Rules,
 ) -> list[Choice]:
     """Pick suggestions, best first.
 
     `tracks_at` returns the candidates at some rows of the model, in their order. It
     is asked only for `rows`, and for no more of the ranking than the choice needs.
+    `heard` tracks are left out as the seeds are, with their versions.
     """
     rows = np.arange(len(similarity)) if rows is None else rows
     rows = rows[np.isfinite(similarity[rows])]
@@ -48,20 +73,23 @@ def choose(
         # Bounded noise reorders the good results and lifts no bad one among them.
         noise = np.random.default_rng(rules.shuffle_seed).random(len(scores))
         scores = scores - SHUFFLE_NOISE * spread * noise
-    named_ids = {track.id for track in (*seeds, *unliked)}
+    named_ids = {track.id for track in (*seeds, *heard)}
     batches = (
         [track for track in tracks_at(batch) if track.id not in named_ids]
         for batch in _ranked_batches(scores, rows)
     )
+    room = Room(rules.seconds)
     if rules.variety:
         if min(rules.count, len(rows)) > MOST_FILTERED_RESULTS:
             raise SoundalikeError(f"more than {MOST_FILTERED_RESULTS:,} results need --variety 0")
-        picks = Pool(scores, sound, seeds, unliked, rules).picks(batches, spread)
+        picks = Pool(scores, sound, seeds, heard, rules).picks(batches, spread, room.admits)
     else:
-        picks = _in_order(batches, scores, rules.per_artist)
+        picks = _in_order(filter(room.admits, chain.from_iterable(batches)), scores, rules)
 
     choices, ceiling = [], np.inf
     for track, score in islice(picks, min(rules.count, 2**31)):
+        if not room.take(track):
+            break
         ceiling = min(ceiling, score)
         choices.append(Choice(track, ceiling, float(similarity[track.row])))
     return choices
@@ -83,12 +111,12 @@ def _ranked_batches(scores: Floats, rows: Ints) -> Iterator[Ints]:
 
 
 def _in_order(
-    batches: Iterator[list[Track]], scores: Floats, per_artist: int | None
+    tracks: Iterator[Track], scores: Floats, rules: Rules
 ) -> Iterator[tuple[Track, float]]:
-    heard: Counter[Hashable] = Counter()
-    for track in (track for batch in batches for track in batch):
-        if per_artist:
-            heard[artist := track.variety_key()] += 1
-            if heard[artist] > per_artist:
+    counts: Counter[Hashable] = Counter()
+    for track in tracks:
+        if rules.per_artist:
+            counts[artist := track.variety_key()] += 1
+            if counts[artist] > rules.per_artist:
                 continue
         yield track, float(scores[track.row])

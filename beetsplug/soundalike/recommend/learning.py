@@ -47,9 +47,7 @@ def learn(model: Model, tags: Tags, lists: Lists) -> Taste:
         twins = [lists.twins(members[i], len(features)) for i in fold]
         taste = taste_from(lists.without(np.concatenate(twins)))
         for i, absent in zip(fold, twins, strict=True):
-            trial = taste._replace(
-                lists=lists.without(absent), artist_lists=artist_lists.without(absent)
-            )
+            trial = taste._replace(lists=lists).without(absent)
             full, audio = _examples(model, trial, members[i], lists.weights[i], rng)
             examples.append(full)
             audio_examples.append(audio)

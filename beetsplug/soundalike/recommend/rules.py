@@ -13,3 +13,5 @@ class Rules:
     same_album: bool = True
     versions: bool = False
     shuffle_seed: int | None = None
+    seconds: float = float("inf")
+    """How long the suggestions are to play in all, where that comes before `count`."""

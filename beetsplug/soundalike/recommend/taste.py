@@ -53,6 +53,12 @@ class Taste(NamedTuple):
     blend: Floats
     """A weight for each of the blend's signals."""
 
+    def without(self, hidden_lists: Ints) -> "Taste":
+        return self._replace(
+            lists=self.lists.without(hidden_lists),
+            artist_lists=self.artist_lists.without(hidden_lists),
+        )
+
 
 def _codes(labels: Sequence[Hashable]) -> Ints:
     seen: dict[Hashable, int] = {}

@@ -25,6 +25,8 @@ class Track(NamedTuple):
     counted_name: str = ""
     """Counts in place of the artist where it is set, as a composer may."""
     year: int = 0
+    length: float = 0
+    """How long it plays, where `seconds` leaves out long silences."""
 
     def artist_key(self) -> Hashable:
         return name_key(self.artist) or self.id

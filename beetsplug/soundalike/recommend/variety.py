@@ -1,7 +1,7 @@
 """The default filters: no versions, no fragments, many artists, some spread."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 
 import numpy as np
 
@@ -22,12 +22,12 @@ class Pool:
         scores: Floats,
         sound: Floats,
         seeds: Sequence[Track],
-        unliked: Sequence[Track],
+        heard: Sequence[Track],
         rules: Rules,
     ) -> None:
         self._all_scores, self._all_sound, self._rules = scores, sound, rules
         self._albums = set() if rules.same_album else {t.album_key() for t in seeds}
-        self._heard = [] if rules.versions else [*seeds, *unliked]
+        self._heard = [] if rules.versions else [*seeds, *heard]
         self._songs = {key for track in self._heard for key in track.song_keys()}
         self._picked: list[int] = []
         self._artist_codes: dict[Hashable, int] = defaultdict(lambda: len(self._artist_codes))
@@ -38,7 +38,9 @@ class Pool:
         self._open = np.empty(0, bool)
         self._overlap = scores[:0]  # Each track's greatest cosine with a picked one.
 
-    def picks(self, batches: Iterator[list[Track]], spread: float) -> Iterator[tuple[Track, float]]:
+    def picks(
+        self, batches: Iterator[list[Track]], spread: float, fits: Callable[[Track], bool]
+    ) -> Iterator[tuple[Track, float]]:
         """Yield tracks with their scores, less what they lose for overlap."""
         exhausted = False
         while True:
@@ -53,7 +55,7 @@ class Pool:
                 self._add(batch or [])
             elif least == np.inf:
                 return
-            elif self._take(best := int(values.argmax())):
+            elif self._take(best := int(values.argmax()), fits):
                 yield self._tracks[best], float(values[best])
 
     def _add(self, batch: list[Track]) -> None:
@@ -83,10 +85,12 @@ class Pool:
         may_repeat = limit == 0 or repeats < (len(recent) + 1) // TRACKS_A_REPEAT
         return counts[self._artists] * (0.0 if may_repeat else 1.0)
 
-    def _take(self, index: int) -> bool:
-        """Close a track, and add it to the list unless it repeats a song."""
+    def _take(self, index: int, fits: Callable[[Track], bool]) -> bool:
+        """Close a track, and add it to the list unless it is too long or repeats a song."""
         track = self._tracks[index]
         self._open[index] = False
+        if not fits(track):
+            return False
         if not self._rules.versions:
             if self._songs & track.song_keys() or any(map(track.is_copy_of, self._heard)):
                 return False

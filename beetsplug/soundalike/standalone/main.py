@@ -1,24 +1,26 @@
-"""Keep a private beets library for a folder, analyse it and show suggestions."""
+"""Keep a private beets library for a folder, analyse it and serve the page."""
 
 import argparse
 import hashlib
 import os
 import shlex
 import sys
+from functools import partial
 from pathlib import Path
+from threading import Event
 
 import beets
+import confuse
 import platformdirs
 import yaml
 from beets import ui
 from beets.library import Library
 
-from ..commands import analyze, counted, listed, open_database, tell, user_path
+from ..commands import analyze, listed, open_database, serve, tell, user_path
 from ..errors import SoundalikeError
-from ..library import files, folders
-from ..library.database import Database
-from ..library.suggestions import Request, suggest
-from ..recommend.rules import Rules
+from ..library import folders
+from ..library.database import Database, explained_errors
+from ..phrases import counted
 from ..settings import DEFAULTS
 
 CONFIG = {
@@ -31,24 +33,39 @@ CONFIG = {
 def main() -> None:
     parser = argparse.ArgumentParser(
         prog="soundalike",
-        usage="%(prog)s FOLDER [QUERY ...] | --demo [QUERY ...]",
-        description="Analyse a folder of music and suggest tracks that sound alike. "
-        "The files are only read.",
+        usage="%(prog)s [options] FOLDER [QUERY ...] | --demo [QUERY ...]",
+        description="Analyse a folder of music and open the playlist page. With a query, "
+        "print what sounds like it instead. The music is only read.",
     )
-    parser.add_argument(
-        "words", nargs="*", metavar="FOLDER [QUERY]", help="the music, and words that pick the seed"
-    )
-    parser.add_argument("--demo", action="store_true", help="use a small synthesised collection")
+    add = parser.add_argument
+    add("words", nargs="*", metavar="FOLDER [QUERY]", help="the music, and words that pick a seed")
+    add("--demo", action="store_true", help="use a small synthesised collection")
+    add("--port", type=int, metavar="N", help="listen here; 0 is any free port")
+    add("--no-browser", action="store_true", help="only print the page's address")
     options = parser.parse_intermixed_args()
     if not options.demo and not options.words:
         parser.error("give a folder of music, or --demo")
     try:
-        folder = _demo_folder() if options.demo else user_path(options.words.pop(0))
-        _recommend(folder.resolve(), options.words)
-    except (OSError, SoundalikeError) as error:
+        with explained_errors():
+            _run(options)
+    except (OSError, SoundalikeError, confuse.ConfigError) as error:
         sys.exit(f"error: {error}")
     except KeyboardInterrupt:
         sys.exit(130)
+
+
+def _run(options: argparse.Namespace) -> None:
+    folder = (_demo_folder() if options.demo else user_path(options.words.pop(0))).resolve()
+    db = _private_library(folder)
+    if options.words:
+        _update(db, folder, Event())
+        ui.main(["similar", *options.words])
+        return
+    db = serve.for_serving(db, None, options.port)
+    # With no terminal nobody is watching, and with no screen the browser would take the terminal.
+    has_screen = sys.platform != "linux" or bool({"DISPLAY", "WAYLAND_DISPLAY"} & {*os.environ})
+    browse = not options.no_browser and sys.stdout.isatty() and has_screen
+    serve.serve(db, partial(_update, db, folder), browse=browse, analyse_now=True)
 
 
 def _home() -> Path:
@@ -63,9 +80,11 @@ def _demo_folder() -> Path:
     return folder
 
 
-def _recommend(folder: Path, query: list[str]) -> None:
+def _private_library(folder: Path) -> Database:
     if not folder.is_dir():
         raise SoundalikeError(f"{folder} is not a folder")
+    if not any(folders.audio_in(folder)):
+        raise SoundalikeError(f"found no music in {folder}")
     private = _home() / "libraries" / hashlib.sha256(bytes(folder)).hexdigest()[:16]
     private.mkdir(parents=True, exist_ok=True)
     # beets reads its configuration on first use, and from this folder alone.
@@ -79,22 +98,17 @@ def _recommend(folder: Path, query: list[str]) -> None:
         )
     beets.config["soundalike"].add(DEFAULTS)
 
-    lib = Library(private / "library.db", str(folder))
-    if unreadable := folders.mirror(lib, folder):
-        tell(listed(f"Could not read the tags of {counted(len(unreadable), 'file')}:", unreadable))
-    db = open_database(lib)
-    if not files.coverage(db).tracks:
-        raise SoundalikeError(f"found no music in {folder}")
-    analyze.analyse_items(db, None)
     tell(f"For every option: BEETSDIR={shlex.quote(str(private))} beet similar --help")
-    ui.main(["similar", *(query or _sample(db))])
+    return open_database(Library(private / "library.db", str(folder)))
 
 
-def _sample(db: Database) -> list[str]:
-    """Arguments that ask about one track, and get an answer even in a small folder."""
-    ready = [file.item_id for file in files.survey(db) if file.analysis_id]
-    if not ready:
-        raise SoundalikeError("none of the files could be analysed")
-    seed = ready[len(ready) // 2]
-    filtered = suggest(db, Request([seed], Rules(same_album=False))).choices
-    return [f"id:{seed}", *([] if filtered else ["--variety", "0"])]
+def _update(db: Database, folder: Path, stop: Event) -> None:
+    unreadable = []
+    with explained_errors():
+        for paths in folders.mirror(db.lib, folder):
+            unreadable += paths
+            if stop.is_set():
+                return
+    if unreadable:
+        tell(listed(f"Could not read the tags of {counted(len(unreadable), 'file')}:", unreadable))
+    analyze.analyse_items(db, None, stop=stop)

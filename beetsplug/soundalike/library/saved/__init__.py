@@ -1,0 +1,1 @@
+"""The playlists that are kept in the library."""

@@ -1,0 +1,115 @@
+"""Edit saved playlists, so that no client's edit undoes another's."""
+
+import threading
+from collections.abc import Callable, Generator, Iterable
+from contextlib import contextmanager, suppress
+from typing import NamedTuple
+
+from ...errors import LibraryBusyError, NotFoundError
+from ...playlists.editing import (
+    Add,
+    AnyEdit,
+    Contents,
+    Dismiss,
+    Edit,
+    Keep,
+    Member,
+    Move,
+    Remove,
+    Rename,
+    Restore,
+    Song,
+)
+from .. import listings
+from ..database import Database
+from ..playlists import Finder
+from . import store
+from .finding import Opened, find_songs, open_playlist
+from .store import Playlist
+
+LEAST_WAIT_SECONDS = 5
+_one_at_a_time = threading.RLock()
+
+
+class Changed(NamedTuple):
+    opened: Opened
+    undo: Edit | None
+
+
+def create(db: Database, name: str, item_ids: Iterable[int], finder: Finder) -> Opened:
+    contents = Contents()
+    contents.add(listing.song() for listing in listings.required(db, item_ids))
+    opened = find_songs(db, Playlist(name, contents), finder)
+    with turn(db):
+        store.create(db, opened.playlist)
+    return opened
+
+
+def edit(db: Database, playlist_id: int, finder: Finder, wanted: AnyEdit) -> Changed:
+    return change(db, playlist_id, finder, lambda opened: _apply(db, opened, wanted))
+
+
+def change(
+    db: Database, playlist_id: int, finder: Finder, apply: Callable[[Opened], Edit | None]
+) -> Changed:
+    """`apply` edits the playlist and returns what undoes that."""
+    with turn(db):
+        while True:
+            opened = open_playlist(db, playlist_id, finder)
+            playlist = opened.playlist
+            before = _order(playlist)
+            undo = apply(opened)
+            playlist.unsaved |= _order(playlist) != before
+            # Found first, so that an error always means that nothing was changed.
+            changed = Changed(find_songs(db, playlist, finder), undo)
+            if not (undo or opened.outdated) or store.update(db, playlist, edited=bool(undo)):
+                return changed
+
+
+def follow_library(db: Database) -> None:
+    """Store what is now known of each song, for the day that its item is replaced."""
+    finder = Finder(db)
+    for summary in store.summaries(db):
+        with suppress(NotFoundError):  # Deleted just now.
+            change(db, summary.id, finder, lambda _: None)
+
+
+def new_songs(db: Database, opened: Opened, members: list[Member], ids: list[int]) -> list[Song]:
+    """The songs of those items that are not among `members`."""
+    present = set(opened.ids(members))
+    return [one.song() for one in listings.required(db, ids) if one.id not in present]
+
+
+@contextmanager
+def turn(db: Database) -> Generator[None]:
+    """Queue this process's writers here, as SQLite would have them poll."""
+    if not _one_at_a_time.acquire(timeout=max(db.lib.timeout, LEAST_WAIT_SECONDS)):
+        raise LibraryBusyError
+    try:
+        yield
+    finally:
+        _one_at_a_time.release()
+
+
+def _order(playlist: Playlist) -> list[tuple[int, bool]]:
+    return [(member.key, member.suggested) for member in playlist.contents.entries()]
+
+
+def _apply(db: Database, opened: Opened, wanted: AnyEdit) -> Edit | None:
+    playlist, contents = opened.playlist, opened.playlist.contents
+    match wanted:
+        case Add(ids, before):
+            return contents.add(new_songs(db, opened, contents.entries(), ids), before)
+        case Dismiss(ids):
+            return contents.add(new_songs(db, opened, contents.dismissals(), ids), dismissed=True)
+        case Move(key, before):
+            return contents.move(key, before)
+        case Remove(keys):
+            return contents.remove(keys)
+        case Restore(keys):
+            return contents.restore(keys)
+        case Keep(keys, kept):
+            return contents.keep(keys, kept)
+        case Rename(name):
+            old, playlist.name = playlist.name, store.checked_name(db, name, playlist.id)
+            return Rename(old) if old != playlist.name else None

@@ -1,0 +1,37 @@
+"""Ask for what belongs with a saved playlist."""
+
+import numpy as np
+
+from ..sources import saved_path
+from ..suggestions import Request
+from .finding import Opened
+
+# More seeds than these change the answer little, and slow it down.
+MOST_SEEDS = 50
+LATEST_SEEDS = 10
+
+
+def request_for(opened: Opened, request: Request) -> Request:
+    """Add the playlist's seeds, where `request` has none, and its dismissals."""
+    contents = opened.playlist.contents
+    entries = sorted(contents.entries(), key=lambda member: member.key)
+    members = opened.ids(entries)
+    # Seeding with what was filled in would let the playlist drift from what was chosen.
+    chosen = opened.ids([member for member in entries if not member.suggested]) or members
+    seeds = request.seeds or _spread(chosen)
+    liked = {*members, *seeds}
+    dismissed = [i for i in opened.ids(contents.dismissals()) if i not in liked]
+    return request._replace(
+        seeds=seeds,
+        unliked=[*request.unliked, *_spread(dismissed)],
+        heard=[*request.heard, *members, *dismissed],
+        own_source=saved_path(opened.playlist.name),
+    )
+
+
+def _spread(ids: list[int]) -> list[int]:
+    """The latest, so that every edit shows, and others evenly."""
+    if len(ids) <= MOST_SEEDS:
+        return ids
+    places = np.linspace(0, len(ids) - LATEST_SEEDS - 1, MOST_SEEDS - LATEST_SEEDS)
+    return [ids[int(place)] for place in places] + ids[-LATEST_SEEDS:]

@@ -1,0 +1,158 @@
+"""A saved playlist, and the edits that change it.
+
+Edits name members by key, not by place, so that those of two clients can be applied in
+any order. These structs are stored as JSON: a new field needs a default.
+"""
+
+import time
+from collections.abc import Collection, Iterable
+from typing import Annotated
+
+from msgspec import Meta, Struct, field
+
+from ..errors import NotFoundError, SoundalikeError
+
+MOST_MEMBERS = 50_000
+LONGEST_NAME = 200
+UNDO_SECONDS = 30 * 86_400
+
+Id = Annotated[int, Meta(ge=0, lt=2**53)]
+Ids = Annotated[list[Id], Meta(max_length=MOST_MEMBERS)]
+Name = Annotated[str, Meta(max_length=LONGEST_NAME)]
+
+
+class Song(Struct, frozen=True, omit_defaults=True):
+    """All that can find a track again. No one of these outlasts every change."""
+
+    label: str
+    seconds: float = 0
+    location: str = ""
+    """As a playlist file spells it, for a song that was never found in the library."""
+    path: bytes = b""
+    item_id: int = 0
+    added: float = 0
+    audio_key: bytes = b""
+
+
+class Member(Struct, omit_defaults=True):
+    key: int
+    song: Song
+    suggested: bool = False
+    dismissed: bool = False
+    removed_at: float = 0
+    """A removed member keeps its place for a while, to be restored there."""
+
+
+class Edit(Struct, tag_field="action", tag=str.lower, forbid_unknown_fields=True):
+    pass
+
+
+class Add(Edit):
+    ids: Ids
+    before: Id | None = None
+
+
+class Dismiss(Edit):
+    ids: Ids
+
+
+class Move(Edit):
+    key: Id
+    before: Id | None = None
+
+
+class Remove(Edit):
+    keys: Ids
+
+
+class Restore(Edit):
+    keys: Ids
+
+
+class Keep(Edit):
+    keys: Ids
+    kept: bool = True
+
+
+class Rename(Edit):
+    name: Name
+
+
+AnyEdit = Add | Dismiss | Move | Remove | Restore | Keep | Rename
+
+
+class Contents(Struct):
+    """Each method that edits returns the edit that undoes it, or None if nothing changed."""
+
+    members: list[Member] = field(default_factory=list)
+    last_key: int = 0
+
+    def entries(self) -> list[Member]:
+        return [m for m in self.members if not m.removed_at and not m.dismissed]
+
+    def dismissals(self) -> list[Member]:
+        return [m for m in self.members if not m.removed_at and m.dismissed]
+
+    def seconds(self) -> float:
+        return sum(member.song.seconds for member in self.entries())
+
+    def add(
+        self,
+        songs: Iterable[Song],
+        before: int | None = None,
+        *,
+        suggested: bool = False,
+        dismissed: bool = False,
+    ) -> Edit | None:
+        new = [
+            Member(key, song, suggested, dismissed)
+            for key, song in enumerate(songs, self.last_key + 1)
+        ]
+        place = self._place(before)
+        self.members[place:place] = new
+        self.last_key += len(new)
+        return Remove([member.key for member in new]) if new else None
+
+    def move(self, key: int, before: int | None) -> Edit | None:
+        old_place, order = self._place(key), self.entries()
+        following = [member.key for member in self.members[old_place + 1 : old_place + 2]]
+        if key != before:
+            member = self.members.pop(old_place)
+            self.members.insert(self._place(before), member)
+        return Move(key, *following) if self.entries() != order else None
+
+    def remove(self, keys: Collection[int]) -> Edit | None:
+        changed = [member for member in self._with(keys) if not member.removed_at]
+        for member in changed:
+            member.removed_at = time.time()
+        return Restore([member.key for member in changed]) if changed else None
+
+    def restore(self, keys: Collection[int]) -> Edit | None:
+        changed = [member for member in self._with(keys) if member.removed_at]
+        for member in changed:
+            member.removed_at = 0
+        return Remove([member.key for member in changed]) if changed else None
+
+    def keep(self, keys: Collection[int], kept: bool) -> Edit | None:
+        changed = [member for member in self._with(keys) if member.suggested == kept]
+        for member in changed:
+            member.suggested = not kept
+        return Keep([member.key for member in changed], not kept) if changed else None
+
+    def settle(self) -> None:
+        """Check the limit, and forget what was removed long ago."""
+        if max(len(self.entries()), len(self.dismissals())) > MOST_MEMBERS:
+            raise SoundalikeError(f"a playlist can hold at most {MOST_MEMBERS:,} entries")
+        removals = sorted(member.removed_at for member in self.members if member.removed_at)
+        oldest = max([time.time() - UNDO_SECONDS, *removals[:-MOST_MEMBERS]])
+        self.members = [m for m in self.members if not m.removed_at or m.removed_at >= oldest]
+
+    def _with(self, keys: Collection[int]) -> list[Member]:
+        wanted = set(keys)
+        found = [member for member in self.members if member.key in wanted]
+        if unknown := wanted - {member.key for member in found}:
+            raise NotFoundError(f"the playlist has no entry with the key {min(unknown)}")
+        return found
+
+    def _place(self, key: int | None) -> int:
+        return len(self.members) if key is None else self.members.index(self._with([key])[0])

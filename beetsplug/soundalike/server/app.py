@@ -1,0 +1,61 @@
+"""The Flask app, and the one place where errors become responses."""
+
+import mimetypes
+from functools import partial
+from pathlib import Path
+
+from flask import Flask, Response, jsonify, request
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
+from werkzeug.routing import IntegerConverter
+
+from ..errors import ConflictError, LibraryBusyError, NotFoundError, SoundalikeError
+from . import guard
+from .background import message_of
+from .live import Live
+from .routes import files, insight, library, media, playlists, suggestions
+
+LARGEST_BODY = 10**6
+STATUSES = {NotFoundError: 404, ConflictError: 409, LibraryBusyError: 503}
+PACKAGE = Path(__file__).parents[1]
+# The wheel has the page inside the package, and a clone has it at the top.
+WEB = PACKAGE / "web" if (PACKAGE / "web").is_dir() else PACKAGE.parents[1] / "web"
+
+
+class IdConverter(IntegerConverter):
+    regex = "[0-9]{1,15}"  # SQLite takes 64 bits.
+
+
+def create_app(live: Live) -> Flask:
+    mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise.
+    app = Flask(__name__, static_folder=WEB, static_url_path="/static")
+    app.config["MAX_CONTENT_LENGTH"] = LARGEST_BODY
+    app.extensions["soundalike"] = live
+    app.url_map.converters["int"] = IdConverter
+    app.add_url_rule("/", "page", partial(app.send_static_file, "index.html"))
+    for part in files, insight, library, media, playlists, suggestions:
+        app.register_blueprint(part.routes, url_prefix="/api")
+
+    @app.before_request
+    def admit() -> None:
+        guard.check_request(live.db.settings)
+        polled = request.endpoint == "library.status" or request.blueprint == "media"
+        live.note_request(awaited=not polled)
+
+    app.after_request(guard.add_headers)
+    app.register_error_handler(Exception, _as_json)
+    return app
+
+
+def _as_json(error: Exception) -> Response:
+    if isinstance(error, RequestEntityTooLarge):
+        error.description = f"the body is over {(request.max_content_length or 0) // 10**6} MB"
+    if isinstance(error, HTTPException):
+        response = jsonify(error=error.description)
+        response.status_code = error.code or 400
+        response.headers.extend(h for h in error.get_headers() if h[0] != "Content-Type")
+        return response
+    response = jsonify(error=message_of(error))
+    response.status_code = STATUSES.get(
+        type(error), 400 if isinstance(error, SoundalikeError) else 500
+    )
+    return response

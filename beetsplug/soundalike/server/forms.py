@@ -1,0 +1,93 @@
+"""Requests as checked structs, and the objects that several routes answer with."""
+
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+from flask import request
+from msgspec import Meta, Struct
+from werkzeug.exceptions import BadRequest, UnsupportedMediaType
+
+from ..library.listings import Listing
+from ..library.saved.finding import Opened
+from ..phrases import shown
+from ..playlists.editing import Id, Member
+
+T = TypeVar("T")
+Json = dict[str, Any]
+QueryText = Annotated[str, Meta(max_length=1000)]
+Count = Annotated[int, Meta(ge=1, le=500)]
+
+SHORTEST_SKIPPED_INTO = 45
+LATEST_PREVIEW = 180
+
+
+class Form(Struct, forbid_unknown_fields=True):
+    pass
+
+
+class Page(Form):
+    offset: Id = 0
+    limit: Count = 50
+
+    @property
+    def part(self) -> slice:
+        return slice(self.offset, self.offset + self.limit)
+
+
+def body(form: type[T]) -> T:
+    """No body stands for an empty object."""
+    data = request.get_data()
+    if data and not request.is_json:
+        raise UnsupportedMediaType("send the body as application/json")
+    try:
+        return msgspec.json.decode(data or b"{}", type=form)
+    except (ValueError, RecursionError) as error:
+        raise BadRequest(f"bad body: {error}") from error
+
+
+def parameters(form: type[T]) -> T:
+    try:
+        return msgspec.convert(request.args.to_dict(), form, strict=False)
+    except ValueError as error:
+        raise BadRequest(f"bad parameter: {error}") from error
+
+
+def track_json(track: Listing) -> Json:
+    # A third of the way in, most songs have left their introduction behind.
+    preview = min(track.length / 3, LATEST_PREVIEW) * (track.length > SHORTEST_SKIPPED_INTO)
+    return {
+        "id": track.id,
+        "title": track.shown_title,
+        "artist": track.artist,
+        "album": track.album,
+        "album_id": track.album_id,
+        "year": track.year,
+        "number": track.number,
+        "length": round(track.length, 1),
+        "preview": round(preview, 1),
+        "analysed": track.analysis_id is not None,
+    }
+
+
+def playlist_json(opened: Opened) -> Json:
+    playlist, found = opened.playlist, opened.found
+
+    def entry_json(member: Member) -> Json:
+        return {
+            "key": member.key,
+            "track": track_json(found[member.key]) if member.key in found else None,
+            "label": member.song.label,
+            "location": member.song.location or shown(member.song.path),
+            "suggested": member.suggested,
+        }
+
+    return {
+        "id": playlist.id,
+        "name": playlist.name,
+        "revision": playlist.revision,
+        "length": round(playlist.contents.seconds(), 1),
+        "file": playlist.file and shown(playlist.file.name),
+        "unsaved": playlist.unsaved,
+        "entries": list(map(entry_json, playlist.contents.entries())),
+        "dismissed": list(map(entry_json, playlist.contents.dismissals())),
+    }

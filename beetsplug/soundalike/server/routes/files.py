@@ -1,0 +1,85 @@
+"""Playlist files in and out."""
+
+import io
+import os
+from hashlib import sha256
+from pathlib import Path
+
+from flask import Blueprint, Response, request, send_file
+
+from ...errors import NotFoundError
+from ...library import playlists, sources
+from ...library.saved import exchange
+from ...library.sources import Source
+from ...phrases import shown
+from ...playlists.reading import LARGEST_MB
+from ...playlists.writing import m3u
+from ..forms import Form, Json, QueryText, body, parameters, playlist_json
+from ..live import live
+from .playlists import opened
+
+routes = Blueprint("files", __name__)
+
+
+class Upload(Form):
+    name: QueryText
+
+
+class Saving(Form):
+    copy: bool = False
+
+
+def _files() -> dict[str, Source]:
+    """A request names a file by one of these keys, and never by its path."""
+    found = sources.look(live().db).sources
+    return {sha256(s.path).hexdigest()[:16]: s for s in found if s.kind == "file"}
+
+
+@routes.get("/files")
+def listing() -> Json:
+    return {
+        "files": [
+            {
+                "id": key,
+                "name": shown(os.path.basename(source.path)),
+                "folder": shown(os.path.dirname(source.path)),
+                "entries": source.entries,
+                "unmatched": source.unmatched,
+            }
+            for key, source in _files().items()
+        ]
+    }
+
+
+@routes.post("/files/<key>/open")
+def open_file(key: str) -> Json:
+    if not (source := _files().get(key)):
+        raise NotFoundError("there is no such playlist file: it may have been moved")
+    path, finder = Path(os.fsdecode(source.path)), live().index.get().finder
+    return playlist_json(opened(exchange.open_file(live().db, path, finder)))
+
+
+@routes.post("/files")
+def import_file() -> Json:
+    request.max_content_length = LARGEST_MB * 10**6
+    name, finder = parameters(Upload).name, live().index.get().finder
+    return playlist_json(opened(exchange.import_file(live().db, name, request.get_data(), finder)))
+
+
+@routes.get("/playlists/<int:playlist_id>/m3u8")
+def download(playlist_id: int) -> Response:
+    db, playlist = live().db, opened(playlist_id)
+    data = m3u(exchange.entries_of(db, playlist, playlists.configured_style(db, None)))
+    name = exchange.file_name(playlist.playlist.name)
+    return send_file(io.BytesIO(data), "audio/x-mpegurl", as_attachment=True, download_name=name)
+
+
+@routes.post("/playlists/<int:playlist_id>/save")
+def save(playlist_id: int) -> Json:
+    copy, finder = body(Saving).copy, live().index.get().finder
+    saved, path, backup = exchange.save(live().db, playlist_id, finder, copy=copy)
+    return {
+        "playlist": playlist_json(saved),
+        "path": shown(path),
+        "backup": backup and shown(backup),
+    }

@@ -1,0 +1,55 @@
+"""A bounded cache of FLAC copies, for formats that browsers cannot play."""
+
+import os
+import threading
+import time
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
+from weakref import WeakValueDictionary
+
+import platformdirs
+
+from ..audio.transcode import to_flac
+from ..errors import naming
+from ..isolation import isolated
+from ..phrases import shown
+from ..playlists.writing import replacing
+
+CACHE_BYTES = 500 * 10**6
+AT_ONCE = 2
+
+_slots = threading.Semaphore(AT_ONCE)
+_locks: WeakValueDictionary[Path, threading.Semaphore] = WeakValueDictionary()
+
+
+def stamp_of(path: Path) -> str:
+    status = path.stat()
+    return sha256(b"%d/%d/%b" % (status.st_size, status.st_mtime_ns, bytes(path))).hexdigest()[:32]
+
+
+def flac_of(path: Path, timeout: float) -> Path:
+    folder = platformdirs.user_cache_path("soundalike") / "audio"
+    folder.mkdir(0o700, parents=True, exist_ok=True)
+    copy = folder / f"{stamp_of(path)}.flac"
+    with _locks.setdefault(copy, threading.Semaphore()):
+        if not copy.exists():
+            with _slots, replacing(copy) as draft, naming(shown(path.name)):
+                isolated(to_flac, str(path), str(draft), timeout=timeout)
+            _make_room(folder, copy)
+        os.utime(copy, ns=(time.time_ns(), copy.stat().st_mtime_ns))
+    return copy
+
+
+def _make_room(folder: Path, newest: Path) -> None:
+    """Drop the copies that were heard longest ago."""
+    statuses = {}
+    for path in folder.iterdir():
+        with suppress(OSError):  # Another server may be at it too.
+            statuses[path] = path.stat()
+    excess = sum(status.st_size for status in statuses.values()) - CACHE_BYTES
+    for path in sorted(statuses.keys() - {newest}, key=lambda path: statuses[path].st_atime):
+        if excess > 0:
+            with suppress(OSError):
+                path.unlink()
+                excess -= statuses[path].st_size
