@@ -8,6 +8,9 @@ import tempfile
 from collections.abc import Generator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
+from urllib.parse import urlencode
+from urllib.request import ProxyHandler, Request, build_opener
 
 import beets
 from beets.library import Library
@@ -16,6 +19,8 @@ from beetsplug.soundalike.commands import open_database
 from beetsplug.soundalike.library import folders
 from beetsplug.soundalike.library.database import Database
 from beetsplug.soundalike.settings import DEFAULTS
+
+DIRECT = build_opener(ProxyHandler({}))
 
 
 @contextmanager
@@ -47,6 +52,27 @@ def beet(*arguments: str) -> None:
     command = [sys.executable, "-m", "beets", *arguments]
     if (done := subprocess.run(command, capture_output=True, text=True)).returncode:
         sys.exit(done.stderr)
+
+
+@contextmanager
+def server() -> Generator[str]:
+    """Yield the page's URL."""
+    command = [sys.executable, "-m", "beets", "soundalike", "serve", "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield process.stdout.readline().strip()
+        finally:
+            process.terminate()
+
+
+def call(url: str, route: str, body: object = None, **parameters: object) -> Any:
+    """GET, or POST if there is a body."""
+    data = None if body is None else json.dumps(body).encode()
+    address = f"{url}api/{route}?{urlencode(parameters)}"
+    request = Request(address, data, {"Content-Type": "application/json"})
+    with DIRECT.open(request, timeout=60) as response:
+        answer = response.read()
+    return json.loads(answer) if "json" in response.headers.get("Content-Type", "") else answer
 
 
 def print_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:

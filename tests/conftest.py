@@ -25,5 +25,14 @@ def beets(analysed, tmp_path):
 
 
 @pytest.fixture
+def server(beets):
+    """The page's server on `beets`, with a folder of playlists."""
+    (beets.home / "lists").mkdir()
+    beets.configure(playlists="lists")
+    with beets.serving() as running:
+        yield running
+
+
+@pytest.fixture
 def empty(tmp_path):
     return Beets(tmp_path)

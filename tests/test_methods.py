@@ -90,7 +90,8 @@ def test_a_track_gets_the_same_place_alone_as_with_others():
     )
     for name in together:
         np.testing.assert_allclose(alone[name][0], together[name][7], atol=1e-5)
-    terms = SoundSpace.within(fit).cosine_terms(halves[[3, 7]])
+    space = SoundSpace.within(fit)
+    terms = space.cosine_terms(space.centred(halves[[3, 7]]))
     assert terms.sum() == pytest.approx(together["sound"][3] @ together["sound"][7], abs=1e-5)
 
 

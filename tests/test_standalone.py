@@ -5,9 +5,11 @@ import shutil
 import subprocess
 import sysconfig
 from pathlib import Path
+from subprocess import PIPE
 
 import pytest
-from helpers import encode, song
+from client import serving
+from helpers import encode, song, tag, wait_for
 
 
 @pytest.fixture
@@ -18,16 +20,26 @@ def soundalike(tmp_path):
     (own / "config.yaml").write_text("not: [yaml")
     environment = {**os.environ, "BEETSDIR": str(own), "SOUNDALIKE_HOME": str(tmp_path / "home")}
     program = Path(sysconfig.get_path("scripts"), "soundalike")
-    yield lambda *arguments: subprocess.run(
-        [program, *arguments], env=environment, capture_output=True, text=True
+    yield lambda *arguments: subprocess.Popen(
+        [program, *arguments], env=environment, stdout=PIPE, stderr=PIPE, text=True
     )
     assert os.listdir(own) == ["config.yaml"]
 
 
-def test_the_demo(soundalike):
-    done = soundalike("--demo")
-    assert "48 of 48 tracks ready" in done.stderr
-    assert len(done.stdout.splitlines()) == 10
+def ready(server, count):
+    status = server.get("status")
+    return (status["tracks"], status["analysed"], status["analysing"]) == (count, count, False)
+
+
+def test_the_demo_ends_on_the_page_which_answers_during_analysis(soundalike):
+    with serving(soundalike("--demo", "--port", "0")) as server:
+        assert server.get("status")["analysing"]
+        assert server.send("GET", "/").status == 200
+        wait_for(lambda: server.get("tracks")["total"])
+        assert server.post("playlists", ids=[1])["entries"][0]["track"]["title"] == "Dawn"
+        wait_for(lambda: ready(server, 48))
+        assert len(server.post("suggestions", playlist=1)["suggestions"]) == 10
+        assert server.send("GET", "/api/tracks/1/cover").status == 200
 
 
 def test_a_folder_is_only_read_and_is_followed_as_it_changes(soundalike, analysed, tmp_path):
@@ -35,21 +47,26 @@ def test_a_folder_is_only_read_and_is_followed_as_it_changes(soundalike, analyse
     shutil.copytree(analysed.music / "Fog Machines", folder)
     (folder / "broken.mp3").write_text("no audio")
     before = {path: path.read_bytes() for path in folder.iterdir()}
-    done = soundalike(folder)
-    assert "broken.mp3" in done.stderr
-    assert len(done.stdout.splitlines()) == 3
+    with serving(soundalike(folder, "--port", "0")) as server:
+        wait_for(lambda: ready(server, 4))
+        server.post("playlists", ids=[2])
     assert {path: path.read_bytes() for path in folder.iterdir()} == before
 
     os.remove(folder / "01 Dawn.flac")
+    tag(folder / "02 Noon.flac", title="Midday")
     encode(folder / "untagged.flac", song("Slow Tides"))
-    done = soundalike(folder, "Night")
-    assert "Analysed 1 track.\n4 of 4 tracks ready." in done.stderr
-    assert "Seed: Fog Machines - Night" in done.stderr
-    assert "untagged" in done.stdout
+    results, errors = soundalike(folder, "Night").communicate()
+    assert "broken.mp3" in errors
+    assert "Analysed 1 track, and recognised 1 from before.\n4 of 4 tracks ready." in errors
+    assert "Seed: Fog Machines - Night" in errors
+    assert "untagged" in results
+    with serving(soundalike(folder, "--port", "0")) as server:
+        assert sorted(album["tracks"] for album in server.get("albums")["albums"]) == [1, 3]
+        assert server.get("playlists/1")["entries"][0]["track"]["title"] == "Midday"
 
 
 def test_a_folder_without_music(soundalike, tmp_path):
     for folder, message in (tmp_path / "own", "found no music"), (tmp_path / "no", "not a folder"):
-        done = soundalike(folder)
-        assert done.returncode == 1
-        assert message in done.stderr
+        process = soundalike(folder)
+        assert message in process.communicate()[1]
+        assert process.returncode == 1

@@ -10,8 +10,9 @@ from ..isolation import isolated
 from ..model import kmeans, layout
 from ..names import name_key
 from . import collection
-from .catalogue import Catalogue, Column
+from .catalogue import Catalogue
 from .collection import StoredCollection
+from .column import Column
 from .database import LINKED, Database
 from .models import rows_of
 from .tracks import first_value

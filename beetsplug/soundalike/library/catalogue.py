@@ -2,50 +2,20 @@
 
 import json
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..arrays import Ints
-from ..names import GUESTS, plain
+from ..names import GUESTS
+from .column import Column
 from .database import Database, as_text
 
 TEXTS = ("artist", "title", "album", "albumartist", "genres", "comments")
 NUMBERS = ("id", "album_id", "disc", "track", "year")
 ITEMS_A_READ = 10_000  # A long read would keep beets from writing.
-
-
-class Column(NamedTuple):
-    """A text field, with each distinct value stored once."""
-
-    values: list[str]
-    folded: NDArray[Any]
-    """The values as `plain` gives them, with a space at each end."""
-    codes: Ints
-    """Each item's value."""
-
-    @classmethod
-    def of(cls, texts: Iterable[str]) -> "Column":
-        seen: dict[str, int] = {}
-        codes = np.array([seen.setdefault(text, len(seen)) for text in texts], np.int32)
-        folded = np.array([f" {plain(text)} " for text in seen], "T")
-        return cls(list(seen), folded, codes)
-
-    def at(self, place: int) -> str:
-        return self.values[int(self.codes[place])]
-
-    def ranks(self) -> Ints:
-        """Each item's rank in the alphabet, shared by values that fold alike. Blanks are last."""
-        keys = [(key.isspace(), key.removeprefix(" the")) for key in self.folded.tolist()]
-        rank_of = {key: rank for rank, key in enumerate(sorted(set(keys)))}
-        return np.array([rank_of[key] for key in keys], np.int32)[self.codes]
-
-    def where(self, name: str) -> NDArray[np.bool_]:
-        same: NDArray[np.bool_] = self.folded == f" {plain(name)} "
-        return same[self.codes]
 
 
 class Catalogue:

@@ -21,6 +21,8 @@ from .database import Database
 from .recordings import StoredRecordings
 from .tracks import Tracks
 
+# Raise this whenever the same lists would give other arrays.
+LEARNING_VERSION = 1
 Arrays = Mapping[str, NDArray[Any]]
 # The graph of a larger library takes too long to build whenever a playlist changes.
 QUICK_GRAPH_TRACKS = 3000
@@ -42,7 +44,9 @@ class StoredCollection:
             earlier.model.files_revision = self.model.files_revision
             self.model = earlier.model
         self.recordings = StoredRecordings(db, self.model["analysis_id"])
-        self.tracks = Tracks(db, self.model["analysis_id"])
+        self._tags_basis = f"{LEARNING_VERSION}/{self.model.edition}/{db.revision()}/"
+        same_tracks = earlier and earlier._tags_basis == self._tags_basis and earlier.tracks
+        self.tracks: Tracks = same_tracks or Tracks(db, self.model["analysis_id"])
         self.changes = sources.look(db, thorough=thorough, reread=reread)
         self.graph_is_behind = False
         # A query can answer from a library that is locked or read-only.
@@ -50,7 +54,6 @@ class StoredCollection:
         with suppress(*self._bearable):
             sources.save(db, self.changes)
         self._learned_from = [source for source in self.changes.sources if source.has_lists]
-        self._tags_basis = f"{self.model.edition}/{db.revision()}/"
         self.basis = self._tags_basis + _digest(s.lists.encode() for s in self._learned_from)
         """Changes with anything that the scores depend on."""
         if earlier and earlier.basis == self.basis:

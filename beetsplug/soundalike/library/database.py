@@ -54,6 +54,11 @@ class Database:
     def column(self, statement: str, *values: Any) -> list[Any]:
         return [row[0] for row in self.rows(statement, *values)]
 
+    def integers(self, statement: str, *values: Any) -> list[int]:
+        """Return the column named `id`, in no set order. One string is quicker than many rows."""
+        (ids,) = self.column(f"SELECT json_group_array(id) FROM ({statement})", *values)
+        return list(json.loads(ids))
+
     def file_at(self, stored_path: bytes) -> Path:
         return Path(os.fsdecode(os.path.join(self.lib.directory, stored_path)))
 

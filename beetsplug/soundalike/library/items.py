@@ -57,7 +57,7 @@ def matching_ids(db: Database, query: Query) -> list[int]:
     where, values = query.clause()
     if where:
         join = Item.relation_join if query.field_names & Item.other_db_fields else ""
-        return db.column(f"SELECT items.id FROM items {join} WHERE {where} ORDER BY 1", *values)
+        return sorted(db.integers(f"SELECT items.id FROM items {join} WHERE {where}", *values))
     if isinstance(query, FieldQuery) and _is_flexible(query.field_name):
         return _with_attribute(db, query)
     return sorted(item.id for item in db.lib.items(query) if item.id is not None)

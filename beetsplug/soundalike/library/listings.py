@@ -56,6 +56,11 @@ def with_audio(db: Database, audio_key: bytes) -> list[Listing]:
     return _select(db, "audio_key = ?", audio_key)
 
 
+def added_at(db: Database, times: Iterable[float]) -> list[Listing]:
+    # Whole seconds, as SQLite may read a JSON fraction as a neighbouring float.
+    return _select(db, f"CAST(items.added AS INTEGER) {IN_LIST}", id_list(map(int, times)))
+
+
 def _select(db: Database, where: str, value: str | bytes) -> list[Listing]:
     rows = db.rows(
         f"""SELECT items.id, {as_text("title", "artist", "album", "format")}, album_id,

@@ -10,9 +10,9 @@ from beets.library import Item
 
 from ..arrays import Ints
 from ..errors import SoundalikeError
-from ..names import plain
 from . import items
-from .catalogue import TEXTS, Catalogue, Column, best_first
+from .catalogue import TEXTS, Catalogue, best_first
+from .column import Column
 from .database import Database, as_text
 
 ALBUM_FIELDS = ("album", "albumartist", "artist")
@@ -30,6 +30,7 @@ class Search:
     def __init__(self, db: Database, catalogue: Catalogue) -> None:
         self._db, self.catalogue = db, catalogue
         self._column = lru_cache(8)(self._read_column)
+        self._sorted = lru_cache(4)(self._read_order)
         self._term: Callable[[queries.Query], Ints] = lru_cache(64)(self._score_term)
 
     def scores(self, text: str, fields: Collection[str] = TEXTS) -> Ints:
@@ -65,7 +66,7 @@ class Search:
             return np.ones(len(self.catalogue.ids), np.int16)
         if type(query) is queries.SubstringQuery and query.field_name in FOLDED_FIELDS:
             column = self.catalogue.texts.get(query.field_name) or self._column(query.field_name)
-            return FIELD_WEIGHTS.get(query.field_name, 1) * _closeness(column, query.pattern)
+            return FIELD_WEIGHTS.get(query.field_name, 1) * column.closeness(query.pattern)
         scores = np.zeros(len(self.catalogue.ids), np.int16)
         scores[self.catalogue.places_of(items.matching_ids(self._db, query))] = 1
         return scores
@@ -74,24 +75,11 @@ class Search:
         values = dict(map(tuple, self._db.rows(f"SELECT id, {as_text(field)} FROM items")))
         return Column.of(values.get(item_id, "") for item_id in self.catalogue.ids.tolist())
 
-    def _sorted(self, sort: Sort) -> Ints:
+    def _read_order(self, sort: Sort) -> Ints:
         if sort.is_slow() or sort.field_names - Item._fields.keys():
             raise SoundalikeError("the page can sort by beets' own fields only")
         ids = self._db.column(f"SELECT id FROM items ORDER BY {sort.order_clause()}, id")
         return self.catalogue.places_of(ids)
-
-
-def _closeness(column: Column, pattern: str) -> Ints:
-    """1 where the pattern is in a word, 3 where it starts one, 4 for a word, 5 for the value."""
-    term = plain(pattern)
-    scores = np.zeros(len(column.folded), np.int16)
-    found = np.flatnonzero(np.strings.find(column.folded, term) >= 0)
-    scores[found] = 1
-    for score, spaced in (3, f" {term}"), (4, f" {term} "):
-        found = found[np.strings.find(column.folded[found], spaced) >= 0]
-        scores[found] = score
-    scores[found[column.folded[found] == f" {term} "]] = 5
-    return scores[column.codes]
 
 
 def _parts(text: str) -> list[str]:

@@ -1,6 +1,8 @@
 """Join the rows of a model to the items that have them, with today's tags."""
 
-from collections.abc import Iterable
+import json
+from collections.abc import Collection, Iterable
+from functools import cached_property
 
 import numpy as np
 from beets.library import Item
@@ -30,11 +32,20 @@ class Tracks:
     def with_ids(self, item_ids: Iterable[int]) -> list[Track]:
         return self._select("item_id", item_ids)
 
-    def rows_of(self, item_ids: Iterable[int]) -> Ints:
-        linked = f"SELECT analysis_id FROM soundalike_files WHERE analysis_id AND item_id {IN_LIST}"
-        ids = sorted(set(self._db.column(linked, id_list(item_ids))))
-        rows = rows_of(self._analysis_ids, ids)
-        return np.sort(rows[rows >= 0])
+    def rows_of(self, item_ids: Collection[int]) -> Ints:
+        linked_ids, rows = self._links
+        wanted = np.isin(linked_ids, np.fromiter(item_ids, int, len(item_ids))) & (rows >= 0)
+        return np.flatnonzero(np.bincount(rows[wanted]))
+
+    @cached_property
+    def _links(self) -> tuple[Ints, Ints]:
+        """The ids of the items that have or had an analysis, and their rows."""
+        (lists,) = self._db.rows(
+            """SELECT json_group_array(item_id), json_group_array(analysis_id)
+               FROM soundalike_files WHERE analysis_id"""
+        )
+        item_ids, analysis_ids = map(json.loads, lists)
+        return np.array(item_ids, int), rows_of(self._analysis_ids, analysis_ids)
 
     def at_rows(self, rows: Ints) -> list[Track]:
         place = {row: i for i, row in enumerate(rows.tolist())}

@@ -18,7 +18,7 @@ def lay_out(anchors: Floats) -> Floats:
 
     points = anchors[:, :2]
     if len(np.unique(anchors, axis=0)) > 3:
-        perplexity = min(PERPLEXITY, (len(anchors) - 1) / 4)
+        perplexity = min(PERPLEXITY, len(anchors) ** 0.5)
         points = TSNE(perplexity=perplexity, max_iter=500, random_state=0).fit_transform(anchors)
     middle = (points.max(axis=0) + points.min(axis=0)) / 2
     return np.asarray(0.5 + (points - middle) / (np.ptp(points, axis=0).max() or 1), np.float64)

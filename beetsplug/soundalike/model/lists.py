@@ -51,11 +51,12 @@ class Lists(NamedTuple):
 
     def sum_by_list(self, member_values: Floats) -> Floats:
         sums = np.bincount(self.owners, member_values[self.members], len(self.weights))
-        return sums.astype(np.float64)
+        return sums.astype(np.float64, copy=False)
 
     def seed_shares(self, seeds: Sequence[int] | Ints, count: int) -> Floats:
         """The share of the seeds that each list holds."""
-        return self.sum_by_list(np.bincount(seeds, minlength=count) / len(seeds))
+        held = np.bincount(seeds, minlength=count)[self.members]
+        return np.bincount(self.owners, held, len(self.weights)) / len(seeds)
 
     def twins(self, members: Ints, count: int) -> Ints:
         """The lists that are nearly this one, such as itself and an older copy."""
@@ -65,4 +66,4 @@ class Lists(NamedTuple):
     def sum_by_member(self, list_values: Floats | float, count: int) -> Floats:
         """Sum the weighted values of the lists that each of `count` members is in."""
         sums = np.bincount(self.members, (self.weights * list_values)[self.owners], count)
-        return sums.astype(np.float64)
+        return sums.astype(np.float64, copy=False)

@@ -41,24 +41,23 @@ class SoundSpace(NamedTuple):
         tracks = scores.mean(axis=1) - centre
 
         noise = _scatter(scores[:, 0] - scores[:, 1])
-        neighbours = _nearest(_unit(tracks @ _axes(tracks, noise)))
+        neighbours = _nearest(unit(tracks @ _axes(tracks, noise)))
         noise += np.mean([_scatter(tracks - tracks[n]) for n in neighbours.T], axis=0)
         axes = _axes(tracks, noise)
-        return cls(knots, centre, axes, _unit(tracks @ axes))
+        return cls(knots, centre, axes, unit(tracks @ axes))
 
     def project(self, halves: Floats) -> Floats:
         """Return unit vectors, shape (tracks, dimensions)."""
-        return _unit(self._centred(halves) @ self.axes)
+        return unit(self.centred(halves) @ self.axes)
 
-    def cosine_terms(self, pair: Floats) -> Floats:
-        """Split the cosine of two tracks, shape (2, 2, width), into a term a descriptor."""
-        tracks = self._centred(pair)
+    def cosine_terms(self, tracks: Floats) -> Floats:
+        """Split the cosine of two `centred` tracks into a term a descriptor."""
         lengths = np.linalg.norm(tracks @ self.axes, axis=1, keepdims=True).clip(1e-6)
-        pulls = self.project(pair)[::-1] @ self.axes.T
+        pulls = unit(tracks @ self.axes)[::-1] @ self.axes.T
         terms: Floats = (tracks / lengths * pulls).mean(axis=0)
         return terms
 
-    def _centred(self, halves: Floats) -> Floats:
+    def centred(self, halves: Floats) -> Floats:
         centred: Floats = normal_scores(halves, self.knots).mean(axis=1) - self.centre
         return centred
 
@@ -68,7 +67,9 @@ class SoundSpace(NamedTuple):
 
 
 def without_hubs(cosines: Floats, row_hubness: Floats, column_hubness: Floats) -> Floats:
-    return cosines - (row_hubness[:, None] + column_hubness) / 2
+    similarity = cosines - column_hubness / 2
+    similarity -= row_hubness[:, None] / 2
+    return similarity
 
 
 def _scatter(differences: Floats) -> Floats:
@@ -84,7 +85,7 @@ def _axes(tracks: Floats, noise: Floats) -> Floats:
     return axes
 
 
-def _unit(vectors: Floats) -> Floats:
+def unit(vectors: Floats) -> Floats:
     lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
     return np.asarray(vectors / lengths.clip(1e-6), np.float32)
 

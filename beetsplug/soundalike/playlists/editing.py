@@ -114,12 +114,12 @@ class Contents(Struct):
         return Remove([member.key for member in new]) if new else None
 
     def move(self, key: int, before: int | None) -> Edit | None:
-        old_place, order = self._place(key), self.entries()
+        old_place = self._place(key)
         following = [member.key for member in self.members[old_place + 1 : old_place + 2]]
         if key != before:
             member = self.members.pop(old_place)
             self.members.insert(self._place(before), member)
-        return Move(key, *following) if self.entries() != order else None
+        return Move(key, *following) if self._place(key) != old_place else None
 
     def remove(self, keys: Collection[int]) -> Edit | None:
         changed = [member for member in self._with(keys) if not member.removed_at]

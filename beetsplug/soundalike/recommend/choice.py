@@ -9,13 +9,13 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..errors import SoundalikeError
+from .ranking import Ranking, ranked_batches
 from .rules import Rules
 from .tracks import Track
 from .variety import Pool
 
 SHUFFLE_NOISE = 0.3
 MOST_FILTERED_RESULTS = 5000
-FIRST_BATCH = 64
 SLACK_SECONDS = 60
 MOST_PASSED_OVER = 50
 
@@ -74,16 +74,18 @@ def choose(
         noise = np.random.default_rng(rules.shuffle_seed).random(len(scores))
         scores = scores - SHUFFLE_NOISE * spread * noise
     named_ids = {track.id for track in (*seeds, *heard)}
-    batches = (
-        [track for track in tracks_at(batch) if track.id not in named_ids]
-        for batch in _ranked_batches(scores, rows)
-    )
+
+    def unnamed_at(rows: Ints) -> list[Track]:
+        return [track for track in tracks_at(rows) if track.id not in named_ids]
+
     room = Room(rules.seconds)
     if rules.variety:
         if min(rules.count, len(rows)) > MOST_FILTERED_RESULTS:
             raise SoundalikeError(f"more than {MOST_FILTERED_RESULTS:,} results need --variety 0")
-        picks = Pool(scores, sound, seeds, heard, rules).picks(batches, spread, room.admits)
+        ranking = Ranking(scores, sound, rows, rules.variety * spread)
+        picks = Pool(ranking, seeds, heard, rules).picks(unnamed_at, room.admits)
     else:
+        batches = map(unnamed_at, ranked_batches(scores, rows))
         picks = _in_order(filter(room.admits, chain.from_iterable(batches)), scores, rules)
 
     choices, ceiling = [], np.inf
@@ -100,14 +102,6 @@ def _spread(similarity: Floats, seed_rows: list[int]) -> float:
     ordered = np.sort(np.delete(similarity, seed_rows))
     ordered = ordered[np.isfinite(ordered)]
     return float(ordered[-1] - ordered[len(ordered) // 2]) if len(ordered) else 0
-
-
-def _ranked_batches(scores: Floats, rows: Ints) -> Iterator[Ints]:
-    ranking = rows[np.argsort(-scores[rows], kind="stable")]
-    start, end = 0, FIRST_BATCH
-    while start < len(ranking):
-        yield ranking[start:end]
-        start, end = end, 2 * end
 
 
 def _in_order(

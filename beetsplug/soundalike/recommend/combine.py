@@ -19,7 +19,9 @@ EVERY_ROW = slice(None)
 def _soft_maximum(similarities: Floats, axis: int) -> Floats:
     """Lets every close seed count, where a mean lets the far ones count against."""
     best = similarities.max(axis=axis)
-    shares = np.exp((similarities - best) / SOFTNESS).mean(axis=axis)
+    exponents = similarities - best
+    exponents *= 1 / SOFTNESS
+    shares = np.exp(exponents, out=exponents).mean(axis=axis)
     soft: Floats = best + SOFTNESS * np.log(shares)
     return soft
 

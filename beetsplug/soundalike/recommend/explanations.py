@@ -7,7 +7,7 @@ import numpy as np
 
 from .collection import Collection
 from .methods import Method, Query
-from .reasons import Comparison, tidy
+from .reasons import Comparison, Textures, tidy
 
 
 class Explanation(NamedTuple):
@@ -21,7 +21,6 @@ def explain(
     if not rows:
         return []
     closest = method.closest_seeds(collection, query.seeds, np.array(rows))
-    return [
-        Explanation(seed, tidy(method.reasons(Comparison(collection, seed, row), query)))
-        for seed, row in zip(closest, rows, strict=True)
-    ]
+    textures = Textures(collection, sorted({*closest, *rows}))
+    pairs = [Comparison(collection, *pair, textures) for pair in zip(closest, rows, strict=True)]
+    return list(map(Explanation, closest, map(tidy, method.all_reasons(pairs, query))))

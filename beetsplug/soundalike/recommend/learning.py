@@ -9,6 +9,7 @@ from ..arrays import Floats, Ints
 from ..model import Model
 from ..model.lists import Lists
 from ..model.softmax import Example, fit_weights
+from ..model.space import unit
 from ..model.weights import WeightProblem
 from . import signals
 from .combine import COMBINERS, EVERY_ROW
@@ -36,7 +37,7 @@ def learn(model: Model, tags: Tags, lists: Lists) -> Taste:
 
     def taste_from(known: Lists) -> Taste:
         weights = problem.learn(known.weights)
-        points = pulled * np.sqrt(weights, dtype=np.float32)
+        points = unit(pulled * np.sqrt(weights, dtype=np.float32))
         return Taste(tags, known, artist_lists, weights, points, DEFAULT_BLEND)
 
     rng = np.random.default_rng(0)
@@ -87,7 +88,7 @@ def _examples(
     importance = weight * min(len(hidden), HIDDEN_A_LIST)
 
     def audio(rows: Ints) -> Floats:
-        points = model["features"][np.append(seeds, rows)] * np.sqrt(taste.weights)
+        points = unit(model["features"][np.append(seeds, rows)] * np.sqrt(taste.weights))
         similarity = signals.weighted(points, range(len(seeds)), slice(len(seeds), None))
         return np.column_stack([values[rows, 0], COMBINERS["soft"](similarity, axis=0)])
 

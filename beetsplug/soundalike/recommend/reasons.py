@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -18,24 +19,41 @@ SIMILAR = "similar "
 
 
 @dataclass(frozen=True)
+class Textures:
+    """The descriptors of all the tracks that are to be compared, fetched in one go."""
+
+    collection: Collection
+    rows: Rows
+
+    @cached_property
+    def space(self) -> SoundSpace:
+        return SoundSpace.within(self.collection.model)
+
+    @cached_property
+    def centred(self) -> dict[int, Floats]:
+        if not (recordings := self.collection.recordings):
+            return {}
+        return dict(zip(self.rows, self.space.centred(recordings.halves(self.rows)), strict=True))
+
+
+@dataclass(frozen=True)
 class Comparison:
     """A suggestion and its closest seed. A method that has nothing to say returns ""."""
 
     collection: Collection
     seed: int
     track: int
+    textures: Textures
 
     def rows_of(self, name: str) -> Floats:
         return self.collection.model[name][[self.seed, self.track]]
 
     def alike_in_sound(self) -> str:
         """The cosine in the sound space is a sum with a term for each descriptor."""
-        if not (recordings := self.collection.recordings):
+        if not (centred := self.textures.centred):
             return "similar sound"
-        space = SoundSpace.within(self.collection.model)
-        return _alike(
-            space.cosine_terms(recordings.halves([self.seed, self.track])), TEXTURE_ASPECTS
-        )
+        pair = np.array([centred[self.seed], centred[self.track]])
+        return _alike(self.textures.space.cosine_terms(pair), TEXTURE_ASPECTS)
 
     def alike_in_features(self, weights: Floats | float = 1) -> str:
         """How much less each feature adds to the distance than for unrelated tracks."""

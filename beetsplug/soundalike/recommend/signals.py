@@ -32,61 +32,65 @@ def sound(model: Model, seeds: Rows, tracks: Selection) -> Floats:
 
 def measure(model: Model, taste: Taste, seeds: Rows, tracks: Selection, how: str) -> Floats:
     """Return the signals of `DEFAULT_WEIGHTS`, shape (signals, tracks)."""
-    tags = taste.tags
+    tags, counts = taste.tags, taste.tags.counts
     over_seeds = partial(combined, how=how, seeds=len(seeds), tracks=tracks, of=len(tags.artist))
-    together, artists_together = _in_the_same_lists(taste, seeds)
+    # Each tag's signal is worked out for each of its values, which are fewer than the tracks.
+    artists, albums, genres, years = map(partial(shares, seeds=seeds), tags, counts)
+    focus = _focus(taste)
     return np.array(
         [
             over_seeds(partial(sound, model, seeds)),
             over_seeds(partial(weighted, taste.points, seeds)),
-            together[tracks],
-            artists_together[tags.artist[tracks]],
-            _shared(tags.artist, seeds, tracks),
-            _shared(tags.album, seeds, tracks),
-            _where_tagged(np.sqrt(shares(tags.genre, seeds)), tags.genre, tracks),
-            _where_tagged(_near_in_time(shares(tags.year, seeds)), tags.year, tracks),
+            _in_the_same_lists(taste, focus, seeds, tracks),
+            _artists_in_the_same_lists(taste, focus, artists)[tags.artist[tracks]],
+            _shared(artists, counts.artist)[tags.artist[tracks]],
+            _shared(albums, counts.album)[tags.album[tracks]],
+            _where_tagged(np.sqrt(genres), counts.genre)[tags.genre[tracks]],
+            _where_tagged(_near_in_time(years), counts.year)[tags.year[tracks]],
         ],
         np.float32,
     )
 
 
 def weighted(points: Floats, seeds: Rows, tracks: Selection) -> Floats:
-    """Shao's weighted inner product, as a cosine, at about the scale of `sound`."""
-    ours, theirs = points[seeds], points[tracks]
-    lengths = np.sqrt(np.outer(np.vecdot(ours, ours), np.vecdot(theirs, theirs)) + 1e-6)
-    similarity: Floats = ours @ theirs.T / (2 * lengths)
+    """Shao's weighted inner product of unit vectors, at about the scale of `sound`."""
+    similarity: Floats = points[seeds] / 2 @ points[tracks].T
     return similarity
 
 
-def _in_the_same_lists(taste: Taste, seeds: Rows) -> tuple[Floats, Floats]:
-    """How often each track, and each artist, is in lists that resemble the seeds.
-
-    Long lists, and tracks and artists that are in many lists, count for less.
-    A list of half the library or more counts for nothing.
-    """
-    lists, artist_lists, artists = taste.lists, taste.artist_lists, taste.tags.artist
-    sizes = lists.sizes()
-    focus = np.sqrt(TYPICAL_LIST / sizes) * (1 - (2 * sizes / len(artists)) ** 2).clip(0)
-    by_tracks = lists.seed_shares(seeds, len(artists))
-    together = lists.sum_by_member(focus * by_tracks, len(artists))
-    together /= np.sqrt(1 + lists.sum_by_member(1, len(artists)))
-
-    seed_artists = shares(artists, seeds)
-    listings = 1 + artist_lists.sum_by_member(1, len(seed_artists))
-    by_artists = artist_lists.sum_by_list(seed_artists / np.sqrt(listings))
-    artists_together = artist_lists.sum_by_member(focus * by_artists, len(listings))
-    return np.log1p(10 * together), np.log1p(30 * artists_together / listings)
-
-
-def shares(codes: Ints, seeds: Rows) -> Floats:
+def shares(codes: Ints, counts: Ints, seeds: Rows) -> Floats:
     """The share of the seeds that has each code."""
-    return np.bincount(codes[seeds], minlength=codes.max() + 1) / len(seeds)
+    return np.bincount(codes[seeds], minlength=len(counts)) / len(seeds)
 
 
-def _shared(codes: Ints, seeds: Rows, tracks: Selection) -> Floats:
+def _focus(taste: Taste) -> Floats:
+    """Long lists count for less, and one of half the library or more for nothing."""
+    sizes, tracks = taste.lists.sizes(), len(taste.points)
+    focus: Floats = np.sqrt(TYPICAL_LIST / sizes) * (1 - (2 * sizes / tracks) ** 2).clip(0)
+    return focus
+
+
+def _in_the_same_lists(taste: Taste, focus: Floats, seeds: Rows, tracks: Selection) -> Floats:
+    """How often each track is in lists that hold seeds. One in many lists counts for less."""
+    lists, count = taste.lists, len(taste.points)
+    together = lists.sum_by_member(focus * lists.seed_shares(seeds, count), count)[tracks]
+    evidence: Floats = np.log1p(10 * together / np.sqrt(1 + lists.sum_by_member(1, count)[tracks]))
+    return evidence
+
+
+def _artists_in_the_same_lists(taste: Taste, focus: Floats, seed_shares: Floats) -> Floats:
+    lists = taste.artist_lists
+    listings = 1 + lists.sum_by_member(1, len(seed_shares))
+    by_list = lists.sum_by_list(seed_shares / np.sqrt(listings))
+    evidence: Floats = np.log1p(30 * lists.sum_by_member(focus * by_list, len(listings)) / listings)
+    return evidence
+
+
+def _shared(seed_shares: Floats, counts: Ints) -> Floats:
     """Sharing a code with the seeds tells less the more tracks have it."""
-    own = codes[tracks]
-    evidence: Floats = np.log1p(20 * shares(codes, seeds)[own] / np.sqrt(np.bincount(codes)[own]))
+    shared = np.flatnonzero(seed_shares)
+    evidence = np.zeros(len(counts))
+    evidence[shared] = np.log1p(20 * seed_shares[shared] / np.sqrt(counts[shared]))
     return evidence
 
 
@@ -96,8 +100,7 @@ def _near_in_time(by_year: Floats) -> Floats:
     return np.convolve(known, np.exp(-np.abs(offsets) / YEARS_APART))[offsets[-1] :][: len(by_year)]
 
 
-def _where_tagged(by_code: Floats, codes: Ints, tracks: Selection) -> Floats:
+def _where_tagged(by_code: Floats, counts: Ints) -> Floats:
     """Give tracks that lack the tag the mean of the others, so as not to bury them."""
-    counts = np.bincount(codes)[1:]
-    by_code[0] = by_code[1:] @ counts / max(int(counts.sum()), 1)
-    return by_code[codes[tracks]]
+    by_code[0] = by_code[1:] @ counts[1:] / max(int(counts[1:].sum()), 1)
+    return by_code

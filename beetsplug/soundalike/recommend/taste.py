@@ -1,6 +1,7 @@
 """All that is known of a library beyond its audio."""
 
 from collections.abc import Hashable, Iterable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -11,15 +12,22 @@ from ..names import plain
 from .tracks import Track
 
 
-class Tags(NamedTuple):
-    """A code for each row of the model. A missing artist or album gets one of its own."""
-
+class Codes(NamedTuple):
     artist: Ints
     album: Ints
     genre: Ints
     """0 where it is missing."""
     year: Ints
     """0 where it is missing."""
+
+
+class Tags(Codes):
+    """A code for each row of the model. A missing artist or album gets one of its own."""
+
+    @cached_property
+    def counts(self) -> Codes:
+        """How many rows have each code."""
+        return Codes(*map(np.bincount, self))
 
     @classmethod
     def of(cls, tracks: Iterable[Track], rows: int) -> "Tags":
@@ -49,7 +57,7 @@ class Taste(NamedTuple):
     weights: Floats
     """Shao's weight for each feature, of mean 1."""
     points: Floats
-    """Each track's features under those weights, drawn toward its artist's."""
+    """Each track's features under those weights, drawn toward its artist's, at length 1."""
     blend: Floats
     """A weight for each of the blend's signals."""
 

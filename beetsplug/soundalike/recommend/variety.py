@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 import numpy as np
 
 from ..arrays import Floats, Ints
+from .ranking import Ranking
 from .rules import Rules
 from .tracks import Track
 
@@ -18,14 +19,9 @@ class Pool:
     """The best candidates seen so far, from which the list is picked greedily."""
 
     def __init__(
-        self,
-        scores: Floats,
-        sound: Floats,
-        seeds: Sequence[Track],
-        heard: Sequence[Track],
-        rules: Rules,
+        self, ranking: Ranking, seeds: Sequence[Track], heard: Sequence[Track], rules: Rules
     ) -> None:
-        self._all_scores, self._all_sound, self._rules = scores, sound, rules
+        self._ranking, self._rules = ranking, rules
         self._albums = set() if rules.same_album else {t.album_key() for t in seeds}
         self._heard = [] if rules.versions else [*seeds, *heard]
         self._songs = {key for track in self._heard for key in track.song_keys()}
@@ -33,26 +29,21 @@ class Pool:
         self._artist_codes: dict[Hashable, int] = defaultdict(lambda: len(self._artist_codes))
 
         self._tracks: list[Track] = []
-        self._scores, self._sound = scores[:0], sound[:0]
+        self._rows: Ints = np.empty(0, int)
         self._artists: Ints = np.empty(0, int)
         self._open = np.empty(0, bool)
-        self._overlap = scores[:0]  # Each track's greatest cosine with a picked one.
 
     def picks(
-        self, batches: Iterator[list[Track]], spread: float, fits: Callable[[Track], bool]
+        self, tracks_at: Callable[[Ints], list[Track]], fits: Callable[[Track], bool]
     ) -> Iterator[tuple[Track, float]]:
         """Yield tracks with their scores, less what they lose for overlap."""
-        exhausted = False
         while True:
             crowding = np.where(self._open, self._crowding(), np.inf)
             least = crowding.min(initial=np.inf)
-            values = self._scores - self._rules.variety * spread * self._overlap
-            values = np.where(crowding == least, values, -np.inf)
-            # No track still unseen scores more than the last one seen.
-            if not exhausted and (least > 0 or values.max() < self._scores[-1]):
-                batch = next(batches, None)
-                exhausted = batch is None
-                self._add(batch or [])
+            values = np.where(crowding == least, self._ranking.values(self._rows), -np.inf)
+            # Tags are fetched only for rows that could beat the best track here.
+            if len(rows := self._ranking.take_above(-np.inf if least else values.max())):
+                self._add(tracks_at(rows))
             elif least == np.inf:
                 return
             elif self._take(best := int(values.argmax()), fits):
@@ -64,15 +55,11 @@ class Pool:
             for track in batch
             if track.seconds >= SHORTEST_SECONDS and track.album_key() not in self._albums
         ]
-        rows = [track.row for track in batch]
         artists = [self._artist_codes[track.variety_key()] for track in batch]
-        cosines = self._all_sound[rows] @ self._sound[self._picked].T
         self._tracks += batch
-        self._scores = np.append(self._scores, self._all_scores[rows])
-        self._sound = np.vstack([self._sound, self._all_sound[rows]])
+        self._rows = np.append(self._rows, np.array([track.row for track in batch], int))
         self._artists = np.append(self._artists, np.array(artists, int))
         self._open = np.append(self._open, np.ones(len(batch), bool))
-        self._overlap = np.append(self._overlap, cosines.max(axis=1, initial=0))
 
     def _crowding(self) -> Floats:
         """How much each track's artist stands in its way: 0 not at all, inf for good."""
@@ -97,5 +84,5 @@ class Pool:
             self._songs |= track.song_keys()
             self._heard.append(track)
         self._picked.append(index)
-        self._overlap = np.maximum(self._overlap, self._sound @ self._sound[index])
+        self._ranking.pick(track.row)
         return True

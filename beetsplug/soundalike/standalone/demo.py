@@ -6,11 +6,13 @@ from typing import NamedTuple
 import numpy as np
 import soundfile
 from mediafile import MediaFile
+from PIL import Image
 
 from ..arrays import Floats
 
 RATE = 22_050
 SECONDS = 32
+COVER_SIDE = 400
 TITLES = ("Dawn", "Noon", "Dusk", "Night")
 
 
@@ -67,6 +69,18 @@ def write_collection(folder: Path) -> None:
             )
             tags.save()
             draft.replace(path)
+        if not (cover := folder / band.name / "cover.jpg").exists():
+            _paint(band, hue=7 * b / len(BANDS)).save(cover, quality=90)
+
+
+def _paint(band: Band, *, hue: float) -> Image.Image:
+    """Ripples that are closer for a faster band, and bent for a higher one."""
+    y, x = np.mgrid[-1 : 1 : COVER_SIDE * 1j, -1 : 1 : COVER_SIDE * 1j]
+    bend = 0.1 * np.sin(np.arctan2(y, x) * round(band.pitch / 55))
+    radius = np.hypot(x, y) * (1 + bend)
+    ripples = np.cos(radius * band.tempo / 5) * np.exp(-radius)
+    hsv = np.dstack([(hue + radius / 9) % 1, 0.65 - 0.3 * ripples, 0.8 - radius / 4 + ripples / 5])
+    return Image.frombytes("HSV", x.shape, (255 * hsv).astype(np.uint8).tobytes()).convert("RGB")
 
 
 def synthesise(band: Band, *, seed: int, seconds: float = SECONDS) -> Floats:

@@ -1,6 +1,7 @@
 """Find a saved playlist's songs in the library as it is now."""
 
 import os
+from collections import defaultdict
 from typing import NamedTuple
 
 import msgspec
@@ -41,6 +42,7 @@ def find_songs(db: Database, playlist: Playlist, finder: Finder) -> Opened:
             found[member.key] = listing
         elif copy := _with_same_audio(db, member.song):
             found[member.key] = copy
+    found |= _reimported(db, [m for m in members if m.key not in found and m.song.added])
     found |= _matched(db, playlist, [m for m in members if m.key not in found], finder)
 
     outdated = False
@@ -73,7 +75,7 @@ def _is_same_item(song: Song, listing: Listing) -> bool:
 def _stands_in(song: Song, listing: Listing) -> bool:
     same_audio = bool(song.audio_key) and song.audio_key == listing.audio_key
     same_file = song.path in {b"", listing.stored_path}
-    return not (same_audio or same_file or _is_same_item(song, listing))
+    return not (same_audio or same_file or song.added == listing.added)
 
 
 def _with_same_audio(db: Database, song: Song) -> Listing | None:
@@ -81,6 +83,19 @@ def _with_same_audio(db: Database, song: Song) -> Listing | None:
     return max(
         copies, key=lambda c: (c.stored_path == song.path, c.label == song.label), default=None
     )
+
+
+def _reimported(db: Database, members: list[Member]) -> dict[int, Listing]:
+    """A re-import gives a track a new id, but keeps the date on which it was added."""
+    by_date = defaultdict(list)
+    for listing in listings.added_at(db, (m.song.added for m in members)) if members else []:
+        by_date[listing.added, listing.length].append(listing)
+    return {
+        member.key: fitting[0]
+        for member in members
+        if len(fitting := by_date[member.song.added, member.song.seconds]) == 1
+        and not _is_another_song(member.song, fitting[0])
+    }
 
 
 def _matched(

@@ -45,6 +45,9 @@ class Method(ABC):
     def reasons(self, pair: Comparison, query: Query) -> list[str]:
         """Say what raised a track's score, most important first."""
 
+    def all_reasons(self, pairs: list[Comparison], query: Query) -> list[list[str]]:
+        return [self.reasons(pair, query) for pair in pairs]
+
     def closest_seeds(self, collection: Collection, seeds: Rows, tracks: Ints) -> list[int]:
         each = [self.affinity(collection, [seed], "min", tracks) for seed in seeds]
         return [seeds[i] for i in np.argmax(each, axis=0)]

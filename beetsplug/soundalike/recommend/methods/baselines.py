@@ -45,8 +45,8 @@ class Artist(CountingMethod):
     def affinity(
         self, collection: Collection, seeds: Rows, how: str, tracks: Selection = EVERY_ROW
     ) -> Floats:
-        artists = collection.taste.tags.artist
-        return signals.shares(artists, seeds)[artists[tracks]]
+        tags = collection.taste.tags
+        return signals.shares(tags.artist, tags.counts.artist, seeds)[tags.artist[tracks]]
 
     def reasons(self, pair: Comparison, query: Query) -> list[str]:
         return ["same artist"]

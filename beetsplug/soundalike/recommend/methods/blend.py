@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ...arrays import Floats
+from ...arrays import Floats, Ints
 from ...model import row_count
 from .. import signals
 from ..collection import Collection
@@ -44,26 +44,39 @@ class Blend(Sound):
         )
         return parts
 
-    def reasons(self, pair: Comparison, query: Query) -> list[str]:
-        """Name the signals that lift this track most above a middling one."""
-        collection = pair.collection
+    def closest_seeds(self, collection: Collection, seeds: Rows, tracks: Ints) -> list[int]:
+        """By sound, but a seed by the track's own artist first, as the reasons may name that."""
+        similarity = self.similarity(collection, seeds, tracks)
+        if collection.has_lists:
+            artists = collection.taste.tags.artist
+            similarity += 2 * (artists[seeds, None] == artists[tracks])
+        return [seeds[i] for i in similarity.argmax(axis=0)]
+
+    def all_reasons(self, pairs: list[Comparison], query: Query) -> list[list[str]]:
+        collection = pairs[0].collection
         if not collection.has_lists:
-            return super().reasons(pair, query)
+            return super().all_reasons(pairs, query)
         # Rows are in the order of their hashes, so the first are a fair sample.
         sample = np.arange(min(BASELINE_TRACKS, row_count(collection.model)))
-        how = query.combine or self.default_combine
-        parts = self._parts(collection, query.seeds, how, np.append(pair.track, sample))
-        lifts = parts[:, 0] - np.median(parts[:, 1:], axis=1)
-        words: dict[str, Callable[[], str]] = {
-            "sound": pair.alike_in_sound,
-            "learned weights": pair.alike_in_taste,
-            "same playlists": lambda: pair.together(query.seeds),
-            "artists in the same playlists": lambda: "the artist is in playlists like this set",
-            "same artist": lambda: "same artist",
-            "same album": lambda: "same album",
-            "genre": lambda: "same genre" * bool(collection.taste.tags.genre[pair.track]),
-            "year": lambda: "from the same years" * bool(collection.taste.tags.year[pair.track]),
-        }
-        ranked = sorted(zip(lifts, signals.DEFAULT_WEIGHTS, strict=True), reverse=True)
-        least = max(SMALLEST_SHARE * lifts.max(), 0)
-        return [words[name]() for lift, name in ranked[:MOST_REASONS] if lift > least]
+        rows = np.append([pair.track for pair in pairs], sample)
+        parts = self._parts(collection, query.seeds, query.combine or self.default_combine, rows).T
+        lifts = parts[: len(pairs)] - np.median(parts[len(pairs) :], axis=0)
+        return [_in_words(pair, query, lift) for pair, lift in zip(pairs, lifts, strict=True)]
+
+
+def _in_words(pair: Comparison, query: Query, lifts: Floats) -> list[str]:
+    """Name the signals that lift a track most above a middling one."""
+    tags = pair.collection.taste.tags
+    words: dict[str, Callable[[], str]] = {
+        "sound": pair.alike_in_sound,
+        "learned weights": pair.alike_in_taste,
+        "same playlists": lambda: pair.together(query.seeds),
+        "artists in the same playlists": lambda: "the artist is in playlists like this set",
+        "same artist": lambda: "same artist",
+        "same album": lambda: "same album",
+        "genre": lambda: "same genre" * bool(tags.genre[pair.track]),
+        "year": lambda: "from the same years" * bool(tags.year[pair.track]),
+    }
+    ranked = sorted(zip(lifts, signals.DEFAULT_WEIGHTS, strict=True), reverse=True)
+    least = max(SMALLEST_SHARE * lifts.max(), 0)
+    return [words[name]() for lift, name in ranked[:MOST_REASONS] if lift > least]

@@ -1,0 +1,66 @@
+"""One text field of every item, searchable whatever its case and accents."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..arrays import Ints
+from ..names import plain
+
+SPACE = ord(" ")
+
+
+class Column(NamedTuple):
+    """Each distinct value is stored once."""
+
+    values: list[str]
+    folded: list[str]
+    """The values as `plain` gives them."""
+    codes: Ints
+    """Each item's value."""
+    letters: NDArray[np.uint8]
+    """The folded values as one run of UTF-8, each between spaces and ended by a NUL."""
+    ends: Ints
+
+    @classmethod
+    def of(cls, texts: Iterable[str]) -> "Column":
+        seen: dict[str, int] = {}
+        codes = np.array([seen.setdefault(text, len(seen)) for text in texts], np.int32)
+        folded = list(map(plain, seen))
+        spaced = [f" {value} \0".encode() for value in folded]
+        letters = np.frombuffer(b"".join(spaced), np.uint8)
+        return cls(list(seen), folded, codes, letters, np.cumsum(list(map(len, spaced))))
+
+    def closeness(self, pattern: str) -> Ints:
+        """1 for a pattern within a word, 3 at its start, 4 for a word and 5 for the value."""
+        term, letters = plain(pattern).encode(), self.letters
+        if not term:
+            return np.ones(len(self.codes), np.int16)
+        # Comparing bytes in one array is several times faster than searching each string.
+        starts = np.flatnonzero(letters[: -len(term) - 1] == term[0])
+        for offset, letter in enumerate(term[1:], 1):
+            starts = starts[letters[starts + offset] == letter]
+        after = starts + len(term)
+        opens = letters[starts - 1] == SPACE
+        word = opens & (letters[after] == SPACE)
+        whole = word & (letters[starts - 2] == 0) & (letters[after + 1] == 0)
+        scores = np.zeros(len(self.values), np.int16)
+        each = (1 + 2 * opens + word + whole).astype(np.int16)
+        np.maximum.at(scores, np.searchsorted(self.ends, starts, "right"), each)
+        return scores[self.codes]
+
+    def at(self, place: int) -> str:
+        return self.values[int(self.codes[place])]
+
+    def ranks(self) -> Ints:
+        """Each item's rank in the alphabet, shared by values that fold alike. Blanks are last."""
+        keys = [(not key, key.removeprefix("the "), key) for key in self.folded]
+        rank_of = {key: rank for rank, key in enumerate(sorted(set(keys)))}
+        return np.array([rank_of[key] for key in keys], np.int32)[self.codes]
+
+    def where(self, name: str) -> NDArray[np.bool_]:
+        key = plain(name)
+        same = np.array([key == value for value in self.folded], bool)
+        return same[self.codes]
