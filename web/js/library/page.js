@@ -1,0 +1,93 @@
+/** @import {Group} from "./cards.js" */
+/** @import {State} from "../ui/states.js" */
+import { capitalised } from "../format.js";
+import { link } from "../router.js";
+import { fill, h } from "../ui/dom.js";
+import { asCards, asRows, List } from "../ui/list.js";
+import { showState } from "../ui/states.js";
+import { trackRow } from "../ui/track-row.js";
+import { albumGroup, artistGroup, card, hero } from "./cards.js";
+import { Pages } from "./pages.js";
+
+/** @typedef {"albums" | "artists" | "tracks"} Kind */
+
+/** @type {Record<string, ((item: any) => Group) | undefined>} */
+const GROUPS = { albums: albumGroup, artists: artistGroup };
+
+/**
+ * What each page of the library lists, and whose details head it.
+ * @type {Record<string, {lists: Kind[], head?: Kind}>}
+ */
+export const PAGES = {
+  albums: { lists: ["albums"] },
+  artists: { lists: ["artists"] },
+  tracks: { lists: ["tracks"] },
+  search: { lists: ["artists", "albums", "tracks"] },
+  album: { head: "albums", lists: ["tracks"] },
+  artist: { head: "artists", lists: ["albums", "tracks"] },
+};
+
+/** @type {(name: string, query: Record<string, string>) => State} */
+function emptiness(name, { q }) {
+  if (q) {
+    const text = "Try fewer words, or a beets query such as genres:jazz year:1950..1969.";
+    return { icon: "search", title: `Nothing matches “${q}”`, text };
+  }
+  if (PAGES[name].head) {
+    return { icon: "disc", title: `This ${name} is not in the library any more` };
+  }
+  return { icon: "disc", title: `No ${name} here`, text: "Tracks lists all of your music." };
+}
+
+/**
+ * @param {Kind} kind
+ * @param {Record<string, string>} query
+ * @param {HTMLElement} scroller
+ * @param {boolean} shared Beside other lists it has a heading, and cards keep to one row.
+ */
+function section(kind, query, scroller, shared) {
+  const label = capitalised(kind);
+  const pages = new Pages(kind, query);
+  const heading = scroller.appendChild(h("div", { className: "list-head", hidden: true }));
+  const group = GROUPS[kind];
+  const list = new List({
+    label,
+    scroller,
+    geometry: group ? asCards(shared ? 1 : Infinity) : asRows(),
+    key: (item) => item.id ?? item.name,
+    render: (/** @type {any} */ item) => (group ? card(group(item)) : trackRow(item)),
+  });
+  pages.onchange = () => {
+    heading.hidden = !shared || !pages.length;
+    fill(heading, pages.length, (total) => [
+      h("h2", {}, label, h("span", "badge", total.toLocaleString())),
+      group && total > 2 && h("a", { href: link(kind, query) }, `All ${kind}`),
+    ]);
+    list.show(pages);
+  };
+  return pages;
+}
+
+/**
+ * @param {string} name
+ * @param {Record<string, string>} query
+ */
+export function makePage(name, query) {
+  const { lists, head } = PAGES[name];
+  const [top, state] = [h("div"), h("div")];
+  const element = h("div", "scroller", top, state);
+  const sections = lists.map((kind) => section(kind, query, element, lists.length > 1));
+  const subject = head && new Pages(head, query);
+  const group = head && GROUPS[head];
+
+  /** @param {AbortSignal} signal */
+  const load = (signal) => Promise.all([subject, ...sections].map((each) => each?.refresh(signal)));
+
+  function draw() {
+    fill(top, subject?.at(0), (item) => item && group && hero(group(item)));
+    showState(state, sections.every((pages) => !pages.length) && emptiness(name, query));
+    for (const pages of sections) pages.onchange();
+  }
+
+  return { address: link(name, query), element, load, draw };
+}

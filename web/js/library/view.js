@@ -1,0 +1,103 @@
+import { latestOnly, onApiError } from "../api.js";
+import { watch } from "../cell.js";
+import { count } from "../format.js";
+import { go, link, route } from "../router.js";
+import { status, versions } from "../status.js";
+import { byId, onKeys } from "../ui/dom.js";
+import { view } from "../ui/panes.js";
+import { failure, showState } from "../ui/states.js";
+import { makePage, PAGES } from "./page.js";
+
+const pane = byId("library");
+const search = byId("search", "input");
+const state = byId("library-state");
+const nextSignal = latestOnly();
+
+/**
+ * The last page of each kind stays, hidden, so that going back finds it scrolled as it was.
+ * @type {Map<string, ReturnType<typeof makePage>>}
+ */
+const kept = new Map();
+/** @type {ReturnType<typeof makePage> | undefined} */
+let shown;
+let wanted = { name: "albums", params: {} };
+let beforeSearch = link("albums");
+
+/** @param {typeof shown} page */
+function reveal(page) {
+  const lostFocus = shown !== page && shown?.element.contains(document.activeElement);
+  shown = page;
+  for (const other of kept.values()) other.element.hidden = other !== page;
+  page?.draw();
+  if (lostFocus) focusFirst();
+}
+
+function focusFirst() {
+  const stop = shown?.element.querySelector("[tabindex='0']") ?? pane;
+  /** @type {HTMLElement} */ (stop).focus({ preventScroll: true });
+}
+
+async function load() {
+  const { name, params } = wanted;
+  const former = kept.get(name);
+  const page = former?.address === link(name, params) ? former : makePage(name, params);
+  // What is on show stays until its successor is ready.
+  await page.load(nextSignal());
+  if (page !== former) {
+    kept.set(name, page);
+    pane.append(page.element);
+  }
+  byId("search-hint").textContent = "";
+  showState(state, null);
+  reveal(page);
+  if (page !== former) former?.element.remove();
+}
+
+/** @param {import("../api.js").ApiError} error */
+function showError(error) {
+  if (error.status === 400 && shown && search.value) {
+    byId("search-hint").textContent = error.message;
+  } else if (shown?.address !== link(wanted.name, wanted.params)) {
+    reveal(undefined);
+    showState(state, failure("The library", error.message));
+  }
+}
+
+function refresh() {
+  if (view.value !== "library") return;
+  if (status.value?.tracks !== 0) return load().catch(onApiError(showError));
+  nextSignal();
+  reveal(undefined);
+  showState(state, {
+    icon: "disc",
+    title: "No music yet",
+    text: "Add some with “beet import”, or run “soundalike” on a folder. It appears here as it comes.",
+  });
+}
+
+showState(state, { title: "Opening your library…" });
+
+watch([route], () => {
+  const { name, pane, params } = route.value;
+  if (pane !== "library") return;
+  wanted = { name: Object.hasOwn(PAGES, name) ? name : "albums", params };
+  search.value = params.q ?? "";
+  if (!params.q) beforeSearch = link(wanted.name, params);
+  for (const tab of byId("library-tabs").querySelectorAll("a")) {
+    tab.ariaCurrent = tab.hash === link(wanted.name) ? "page" : null;
+  }
+});
+watch([route, versions.library], refresh);
+
+watch([status], () => {
+  byId("library-size").textContent = status.value && count(status.value.tracks, "track");
+});
+
+search.addEventListener("input", () => {
+  const address = search.value ? link("search", { q: search.value }) : beforeSearch;
+  // One step back leaves the search, however many letters were typed.
+  if (route.value.name === "search") location.replace(address);
+  else go(address);
+});
+
+onKeys(search, (name) => ["ArrowDown", "Enter"].includes(name) && focusFirst);

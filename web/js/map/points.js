@@ -1,0 +1,84 @@
+/** @import {Layout} from "../types.js" */
+/** @import {Point} from "./camera.js" */
+
+/** The tracks on the map. Searches scan them all, which takes about a millisecond for 100,000. */
+export class Points {
+  /** @param {Layout} layout */
+  constructor({ ids, x, y, region, regions }) {
+    this.ids = ids;
+    this.x = Float32Array.from(x);
+    this.y = Float32Array.from(y);
+    this.region = Uint8Array.from(region);
+    this.regions = regions;
+    this.indices = new Map(ids.map((id, index) => [id, index]));
+  }
+
+  /** @param {number | undefined} id */
+  placeOf(id) {
+    const index = this.indices.get(id ?? -1);
+    return index === undefined ? undefined : { x: this.x[index], y: this.y[index] };
+  }
+
+  /**
+   * The track that costs least to reach, if any costs less than `limit`.
+   * @param {Point} from
+   * @param {(right: number, down: number) => number} cost
+   * @returns {number | undefined}
+   */
+  #cheapest(from, cost, limit = Infinity) {
+    let [best, least] = [-1, limit];
+    for (let i = 0; i < this.x.length; i++) {
+      const price = cost(this.x[i] - from.x, this.y[i] - from.y);
+      if (price < least) [best, least] = [i, price];
+    }
+    return this.ids[best];
+  }
+
+  /** @param {Point} point */
+  nearest(point, reach = Infinity) {
+    return this.#cheapest(point, (right, down) => right * right + down * down, reach * reach);
+  }
+
+  /**
+   * The next track in a direction, favouring those straight ahead.
+   * @param {Point} from
+   * @param {Point} direction
+   */
+  toward(from, { x, y }) {
+    return this.#cheapest(from, (right, down) => {
+      const ahead = right * x + down * y;
+      return ahead > 0 ? ahead + 2 * Math.abs(right * y - down * x) : Infinity;
+    });
+  }
+
+  /**
+   * @param {Point} point
+   * @param {number} count
+   */
+  around({ x, y }, count) {
+    const distances = this.x.map((_, i) => (this.x[i] - x) ** 2 + (this.y[i] - y) ** 2);
+    const farthest = distances.toSorted()[count - 1] ?? Infinity;
+    return this.ids.filter((_, i) => distances[i] <= farthest);
+  }
+
+  /** @param {number} region */
+  inRegion(region) {
+    return this.ids.filter((_, i) => this.region[i] === region);
+  }
+
+  /** @param {Point[]} outline By the even-odd rule. */
+  within(outline) {
+    return this.ids.filter((_, i) => {
+      const [x, y] = [this.x[i], this.y[i]];
+      let inside = false;
+      let a = outline[outline.length - 1];
+      for (const b of outline) {
+        if (a.y > y !== b.y > y && x < a.x + ((y - a.y) * (b.x - a.x)) / (b.y - a.y)) {
+          inside = !inside;
+        }
+        a = b;
+      }
+      return inside;
+    });
+  }
+}

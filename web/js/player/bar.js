@@ -1,0 +1,90 @@
+import { watch } from "../cell.js";
+import { artistName, clock, facts } from "../format.js";
+import { members } from "../playlist/store.js";
+import { coverUrl } from "../ui/cover.js";
+import { byId, enable, fill, h, icon, lines, onPress, setVariables } from "../ui/dom.js";
+import { trackRow } from "../ui/track-row.js";
+import { audio, loading, next, now, paused, previous, seek, seekBy, toggle } from "./player.js";
+import { playPlaylist } from "./programmes.js";
+
+const SKIP_SECONDS = 10;
+
+const position = byId("seek", "input");
+const volume = byId("volume", "input");
+
+const idle = () =>
+  h(
+    "div",
+    "row",
+    h(
+      "div",
+      "main",
+      h("span", "cover blank", icon("disc")),
+      lines("Nothing playing", "Press any track to hear it"),
+    ),
+  );
+
+function showTime() {
+  const length = Number.isFinite(audio.duration) ? audio.duration : (now.value?.track.length ?? 0);
+  position.max = String(Math.floor(length));
+  // The thumb stays with the user while it is held.
+  if (!position.matches(":active")) position.valueAsNumber = audio.currentTime;
+  const elapsed = clock(position.valueAsNumber);
+  position.ariaValueText = `${elapsed} of ${clock(length)}`;
+  setVariables(position, { filled: length && position.valueAsNumber / length });
+  byId("elapsed").textContent = elapsed;
+  byId("duration").textContent = clock(length);
+}
+
+watch([now], () => {
+  const cue = now.value;
+  fill(byId("now"), cue, (cue) =>
+    cue
+      ? trackRow(cue.track, { details: [facts(artistName(cue.track.artist), cue.source)] })
+      : idle(),
+  );
+  byId("player").classList.toggle("idle", !cue);
+  position.disabled = !cue;
+  enable("previous", cue);
+  enable("next", cue?.after);
+  showTime();
+  if (!cue) return;
+  const { id, title, artist, album } = cue.track;
+  const artwork = [{ src: coverUrl(id) }];
+  navigator.mediaSession.metadata = new MediaMetadata({ title, artist, album, artwork });
+});
+
+watch([now, paused, loading, members], () => {
+  const button = byId("toggle");
+  fill(button, paused.value, (paused) => icon(paused ? "play" : "pause"));
+  button.ariaLabel = paused.value ? "Play" : "Pause";
+  button.classList.toggle("busy", loading.value);
+  enable("toggle", now.value || members.value.size);
+});
+
+onPress("toggle", () => (now.value ? toggle() : playPlaylist()));
+onPress("previous", previous);
+onPress("next", next);
+
+for (const type of ["timeupdate", "durationchange"]) audio.addEventListener(type, showTime);
+position.addEventListener("input", () => {
+  seek(position.valueAsNumber);
+  showTime();
+});
+
+function applyVolume() {
+  audio.volume = volume.valueAsNumber;
+  setVariables(volume, { filled: volume.value });
+  localStorage.setItem("volume", volume.value);
+}
+
+volume.value = localStorage.getItem("volume") ?? "1";
+volume.addEventListener("input", applyVolume);
+applyVolume();
+
+// The browser deals with the play and pause keys itself.
+navigator.mediaSession.setActionHandler("nexttrack", next);
+navigator.mediaSession.setActionHandler("previoustrack", previous);
+navigator.mediaSession.setActionHandler("seekto", ({ seekTime = 0 }) => seek(seekTime));
+navigator.mediaSession.setActionHandler("seekforward", () => seekBy(SKIP_SECONDS));
+navigator.mediaSession.setActionHandler("seekbackward", () => seekBy(-SKIP_SECONDS));

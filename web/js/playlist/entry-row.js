@@ -1,0 +1,64 @@
+/** @import {Entry} from "../types.js" */
+/** @import {Action} from "../ui/menu.js" */
+import { artistName, facts } from "../format.js";
+import { now, preview, toggle } from "../player/player.js";
+import { playPlaylist } from "../player/programmes.js";
+import { h, icon, lines } from "../ui/dom.js";
+import { actionRow, trackRow } from "../ui/track-row.js";
+import { edit, move } from "./store.js";
+
+/** @param {Entry} entry */
+export const entryName = ({ track, label, location }) => track?.title ?? (label || location);
+
+/** @param {number[]} keys */
+export const keep = (keys) => edit({ action: "keep", keys, kept: true }, "Kept as your choice.");
+
+/**
+ * @param {Entry} entry
+ * @param {Action[]} buttons
+ * @param {Action[]} [menu]
+ */
+export function unmatchedRow(entry, buttons, menu) {
+  const name = entryName(entry);
+  const main = h(
+    "div",
+    "main unmatched",
+    h("span", "cover blank", icon("warning")),
+    lines(name, facts("Not in the library", entry.label && entry.location)),
+  );
+  return actionRow(name, main, buttons, menu);
+}
+
+/** @param {Entry} entry */
+export function entryRow(entry) {
+  const { key, track, suggested } = entry;
+  const remove = {
+    label: "Remove",
+    icon: "close",
+    key: "Delete",
+    run: () => edit({ action: "remove", keys: [key] }, `Removed ${entryName(entry)}.`),
+  };
+  const keeper = { label: "Keep", icon: "check", key: "A", run: () => keep([key]) };
+  const buttons = suggested ? [keeper, remove] : [remove];
+  const moves = [
+    { label: "Move up", icon: "up", key: "Alt+ArrowUp", run: () => move(key, (at) => at - 1) },
+    {
+      label: "Move down",
+      icon: "down",
+      key: "Alt+ArrowDown",
+      run: () => move(key, (at) => at + 1),
+    },
+  ];
+  const row = track
+    ? trackRow(track, {
+        details: [facts(suggested && "Filled in", artistName(track.artist))],
+        play: () =>
+          now.value?.key === key && now.value.track.id === track.id ? toggle() : playPlaylist(key),
+        buttons,
+        menu: [{ label: "Preview", icon: "play", key: "P", run: () => preview(track) }, ...moves],
+      })
+    : unmatchedRow(entry, buttons, moves);
+  row.classList.toggle("suggested", suggested);
+  row.prepend(h("span", { className: "grip", title: "Drag to move" }, icon("grip")));
+  return row;
+}

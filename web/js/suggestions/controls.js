@@ -1,0 +1,41 @@
+import { watch } from "../cell.js";
+import { startRadio } from "../player/radio.js";
+import { members } from "../playlist/store.js";
+import { status } from "../status.js";
+import { byId, enable, fill, h, onPress, setVariables } from "../ui/dom.js";
+import { METHODS } from "./methods.js";
+import { currentBasis, focus, tuning, unfocus } from "./steering.js";
+
+const variety = byId("variety", "input");
+const filter = byId("filter", "input");
+const method = byId("method", "select");
+
+/** @param {import("./steering.js").Tuning} change */
+function tune(change) {
+  tuning.value = { ...tuning.value, ...change };
+}
+
+variety.addEventListener("input", () => tune({ variety: variety.valueAsNumber }));
+filter.addEventListener("input", () => tune({ filter: filter.value.trim() || undefined }));
+method.addEventListener("change", () => tune({ method: method.value }));
+onPress("redraw", () => tune({ shuffle: Math.floor(Math.random() * 2 ** 31) }));
+
+onPress("radio", () => startRadio(currentBasis() ?? {}));
+onPress("unfocus", () => {
+  unfocus();
+  byId("suggestions").focus();
+});
+
+watch([status, tuning], () => {
+  if (!status.value) return;
+  variety.valueAsNumber = tuning.value.variety ?? status.value.variety;
+  setVariables(variety, { filled: variety.value });
+  fill(method, status.value.methods, (names) => names.map((name) => h("option", {}, name)));
+  byId("method-note").textContent = METHODS[method.value];
+});
+
+watch([focus, members], () => {
+  byId("focus").hidden = !focus.value;
+  byId("focus-label").textContent = `More like ${focus.value?.label}`;
+  for (const id of ["radio", "redraw"]) enable(id, currentBasis());
+});

@@ -1,0 +1,55 @@
+/** @import {Suggestion} from "../types.js" */
+import { post } from "../api.js";
+import { Cell } from "../cell.js";
+import { members, playlist } from "../playlist/store.js";
+
+const MOST_SEEDS = 100;
+const MOST_HEARD = 50_000;
+
+/** @typedef {{variety?: number, filter?: string, method?: string, shuffle?: number}} Tuning */
+/** @typedef {{playlist?: number, seeds?: number[], heard?: number[]}} Basis */
+
+/** What suggestions, completion and the radio all obey. The server has defaults for the rest. */
+export const tuning = new Cell(/** @type {Tuning} */ ({}));
+/** Tracks that stand in for the playlist as seeds, for a while. */
+export const focus = new Cell(/** @type {{ids: number[], label: string} | null} */ (null));
+export const suggestions = new Cell(/** @type {Suggestion[]} */ ([]));
+
+/**
+ * @param {number[]} ids
+ * @param {string} label
+ */
+export function focusOn(ids, label) {
+  focus.value = { ids, label };
+}
+
+export function unfocus() {
+  focus.value = null;
+}
+
+/** @param {number[]} ids Thinned evenly, so that the same tracks give the same seeds. */
+function sample(ids) {
+  const length = Math.min(ids.length, MOST_SEEDS);
+  return Array.from({ length }, (_, i) => ids[Math.floor((i * ids.length) / length)]);
+}
+
+/** @returns {Basis | null} What to suggest from just now, if anything. */
+export function currentBasis() {
+  const id = playlist.value?.id;
+  if (focus.value)
+    return { playlist: id, seeds: sample(focus.value.ids), heard: [...members.value] };
+  return members.value.size ? { playlist: id } : null;
+}
+
+/**
+ * @param {Basis} basis
+ * @param {number} count
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<{suggestions: Suggestion[], note: string}>}
+ */
+export const suggest = (basis, count, signal) =>
+  post(
+    "suggestions",
+    { ...tuning.value, ...basis, heard: basis.heard?.slice(-MOST_HEARD), count },
+    signal,
+  );

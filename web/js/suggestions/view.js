@@ -1,0 +1,101 @@
+/** @import {Suggestion} from "../types.js" */
+/** @import {State} from "../ui/states.js" */
+import { latestOnly, onApiError } from "../api.js";
+import { watch } from "../cell.js";
+import { artistName, capitalised } from "../format.js";
+import { edit, playlist } from "../playlist/store.js";
+import { outage, status } from "../status.js";
+import { byId, h } from "../ui/dom.js";
+import { asRows, List } from "../ui/list.js";
+import { failure, showState } from "../ui/states.js";
+import { addAction, trackRow } from "../ui/track-row.js";
+import { currentBasis, focus, suggest, suggestions, tuning } from "./steering.js";
+
+import "./controls.js";
+import "./dismissed.js";
+
+const COUNT = 20;
+const NO_SEEDS = {
+  icon: "spark",
+  title: "What goes with it appears here",
+  text: "Add a track, and you get music from your own library that fits, each with its reason.",
+};
+
+const scroller = byId("suggested");
+const nextSignal = latestOnly();
+
+/** @param {Suggestion} suggestion */
+function suggestionRow({ track, seed, reasons }) {
+  const dismiss = {
+    label: "Not this",
+    icon: "ban",
+    key: "X",
+    run: () => edit({ action: "dismiss", ids: [track.id] }, `Steering away from ${track.title}.`),
+  };
+  const row = trackRow(track, {
+    details: [artistName(track.artist)],
+    buttons: [addAction(track), dismiss],
+  });
+  const why = reasons.join("; ");
+  const title = seed ? `Closest to ${seed.title}: ${why}` : capitalised(why);
+  const like = seed && h("b", {}, `Like ${seed.title}`);
+  row.append(h("p", { className: "reason", title }, like, seed && why ? `: ${why}` : why));
+  return row;
+}
+
+const list = new List({
+  label: "Suggestions",
+  scroller,
+  geometry: asRows(5.25),
+  key: (/** @type {Suggestion} */ suggestion) => suggestion.track.id,
+  render: suggestionRow,
+});
+
+/**
+ * @param {Suggestion[]} found
+ * @param {string} note
+ * @param {State} whenEmpty
+ */
+function show(found, note, whenEmpty) {
+  scroller.ariaBusy = null;
+  byId("suggestions-note").textContent = found.length ? note : "";
+  showState(byId("suggestions-state"), !found.length && whenEmpty);
+  suggestions.value = found;
+  list.show(found);
+}
+
+/** @param {import("../api.js").ApiError} error */
+function showError({ status, message }) {
+  // Most likely a filter that is half typed, or seeds that are not analysed yet.
+  const refusal = { icon: "spark", title: "No suggestions yet", text: message };
+  show(suggestions.value, message, status === 400 ? refusal : failure("Suggestions", message));
+}
+
+const dataVersion = () => `${status.value?.model} ${status.value?.library}`;
+let shownVersion = "";
+
+async function refresh() {
+  const signal = nextSignal();
+  const basis = currentBasis();
+  shownVersion = dataVersion();
+  if (!basis) return show([], "", NO_SEEDS);
+  scroller.ariaBusy = "true";
+  await suggest(basis, COUNT, signal).then(({ suggestions, note }) => {
+    // Without the score, a row whose reasons hold is not rebuilt.
+    const found = suggestions.map(({ track, seed, reasons }) => ({ track, seed, reasons }));
+    show(found, note, { icon: "search", title: "Nothing to suggest", text: note });
+  }, onApiError(showError));
+}
+
+watch([playlist, focus, tuning, outage], () => {
+  if (!suggestions.value.length) show([], "", { title: "Finding what fits…" });
+  return refresh();
+});
+
+// New analyses wait while the user is choosing, so that rows do not shift under the pointer.
+watch([status], () => {
+  const choosing = list.element.matches(":hover, :has(:focus-visible)");
+  if (shownVersion !== dataVersion() && !choosing && !scroller.ariaBusy) refresh();
+});
+
+watch([focus, tuning], () => scroller.scrollTo(0, 0));

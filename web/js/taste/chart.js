@@ -1,0 +1,46 @@
+import { clamp } from "../format.js";
+import { h, setVariables } from "../ui/dom.js";
+
+/**
+ * @typedef {object} Datum
+ * @property {string} name
+ * @property {number} value
+ * @property {string} text The value, as it is read.
+ * @property {number} [mark] A value to compare it with.
+ * @property {number} [margin] With this, it is drawn as a point within its interval.
+ * @property {string} [className]
+ * @property {string} [title]
+ */
+
+/**
+ * A chart that is also a table, and so can be read without being seen.
+ * @param {string} label
+ * @param {Datum[]} data
+ * @param {number} [ceiling] The most that a value can be.
+ */
+export function chart(label, data, ceiling = Infinity) {
+  const ends = data.map(({ value, mark = 0, margin = 0 }) => Math.max(mark, value + margin));
+  const most = Math.min(Math.max(...ends), ceiling) || 1;
+  const scaled = (/** @type {number} */ value) => `${(100 * clamp(value, 0, most)) / most}%`;
+
+  /** @param {Datum} datum */
+  function row({ name, value, text, mark, margin, className = "", title = "" }) {
+    const shapes = margin === undefined ? ["bar"] : ["interval", "point"];
+    if (mark !== undefined) shapes.push("mark");
+    const plot = setVariables(h("div", "plot", ...shapes.map((shape) => h("span", shape))), {
+      value: scaled(value),
+      mark: scaled(mark ?? 0),
+      low: scaled(value - (margin ?? 0)),
+      high: scaled(value + (margin ?? 0)),
+    });
+    return h(
+      "tr",
+      { className, title },
+      h("th", { scope: "row" }, name),
+      h("td", {}, plot),
+      h("td", "time", text),
+    );
+  }
+
+  return h("table", { className: "chart", ariaLabel: label }, h("tbody", {}, ...data.map(row)));
+}

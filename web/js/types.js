@@ -1,0 +1,39 @@
+// The shapes that docs/api.md describes. Only the type checker reads this file.
+
+/**
+ * @typedef {{id: number, title: string, artist: string, album: string, album_id: number | null,
+ *   year: number, number: number, length: number, preview: number, analysed: boolean}} Track
+ * @typedef {{id: number, title: string, artist: string, year: number, tracks: number,
+ *   cover: number}} Album
+ * @typedef {{name: string, tracks: number, cover: number}} Artist
+ * @typedef {{tracks: number, analysed: number, waiting: number, analysing: boolean,
+ *   problem: string | null, library: string, model: string, playlists: string,
+ *   folder: string | null, variety: number, methods: string[]}} Status
+ * @typedef {{track: Track, seed: Track | null, reasons: string[]}} Suggestion
+ * @typedef {{key: number, track: Track | null, label: string, location: string,
+ *   suggested: boolean}} Entry
+ * @typedef {{id: number, name: string, revision: number, length: number, file: string | null,
+ *   unsaved: boolean, entries: Entry[], dismissed: Entry[]}} Playlist
+ * @typedef {{id: number, name: string, revision: number, tracks: number, length: number,
+ *   file: string | null}} PlaylistSummary
+ * @typedef {{id: string, name: string, folder: string, entries: number,
+ *   unmatched: number}} PlaylistFile
+ * @typedef {{action: string} & Record<string, unknown>} Edit
+ * @typedef {{ids: number[], x: number[], y: number[], region: number[],
+ *   regions: {label: string, x: number, y: number}[]}} Layout
+ * @typedef {{name: string, kind: "file" | "saved" | "history", tracks: number,
+ *   notes: string[]}} Source
+ * @typedef {{leans: boolean, aspects: {name: string, share: number, equal: number}[],
+ *   signals: {name: string, weight: number, default: number}[], sources: Source[]}} Taste
+ * @typedef {{id: number, path: string, problem: string}} Problem
+ * @typedef {{enough_data: boolean, note: string,
+ *   methods: Record<string, Record<string, {mean: number, margin: number}>>}} Report
+ */
+
+/**
+ * @template T
+ * @typedef {{state: "idle" | "running" | "done" | "failed", result: T | null,
+ *   error: string | null}} Job
+ */
+
+export {};

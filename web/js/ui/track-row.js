@@ -1,0 +1,118 @@
+/** @import {Track} from "../types.js" */
+/** @import {Action} from "./menu.js" */
+import { watch } from "../cell.js";
+import { artistName, clock, facts, spoken } from "../format.js";
+import { now, paused, preview, toggle } from "../player/player.js";
+import { startRadio } from "../player/radio.js";
+import { add, members } from "../playlist/store.js";
+import { go, link } from "../router.js";
+import { focusOn } from "../suggestions/steering.js";
+import { trackCover } from "./cover.js";
+import { h, icon, iconButton, lines, onKeys } from "./dom.js";
+import { openMenu } from "./menu.js";
+import { showPane } from "./panes.js";
+
+/** @type {(track: Track) => Action} */
+export const addAction = (track) => ({
+  label: "Add",
+  icon: "plus",
+  key: "A",
+  run: () => add([track.id], track.title),
+});
+
+/** @type {(page: string, icon: string, which: string) => Action} */
+const goTo = (page, icon, which) => ({
+  label: `Go to ${page}`,
+  icon,
+  run: () => go(link(page, { [page]: which })),
+});
+
+/** @type {(track: Track) => Action[]} */
+const waysOnward = (track) => [
+  {
+    label: "More like this",
+    icon: "spark",
+    key: "M",
+    run() {
+      focusOn([track.id], track.title);
+      showPane("suggestions");
+    },
+  },
+  { label: "Start a radio", icon: "radio", run: () => startRadio({ seeds: [track.id] }) },
+  ...(track.album_id ? [goTo("album", "disc", String(track.album_id))] : []),
+  ...(track.artist ? [goTo("artist", "person", track.artist)] : []),
+];
+
+/**
+ * Something to press, then buttons for some actions and a menu of others.
+ * @param {string} name
+ * @param {HTMLElement} main
+ * @param {Action[]} buttons
+ * @param {Action[]} menu
+ */
+export function actionRow(name, main, buttons, menu = []) {
+  const row = h("div", "row", main);
+  for (const { icon, label, key, run } of buttons) {
+    const button = iconButton(icon, `${label}: ${name}`, run);
+    button.classList.add(`does-${icon}`);
+    button.title = key ? `${label} (${key})` : label;
+    row.append(button);
+  }
+  if (menu.length) {
+    const more = iconButton("more", `Actions: ${name}`, () => openMenu(more, menu));
+    row.append(Object.assign(more, { title: "More", ariaHasPopup: "menu" }));
+  }
+  onKeys(row, (pressed) => {
+    // Mac keyboards label Backspace as Delete.
+    const name = pressed.replace("Backspace", "Delete");
+    return [...buttons, ...menu].find(({ key }) => key === name)?.run;
+  });
+  return row;
+}
+
+/**
+ * @param {Track} track
+ * @param {{details?: string[], play?: () => unknown, buttons?: Action[], menu?: Action[]}} options
+ *   Without `play`, pressing the row previews it.
+ */
+export function trackRow(track, options = {}) {
+  const { details, play, buttons = [addAction(track)], menu = [] } = options;
+  const art = trackCover(track);
+  art.append(h("span", "overlay", icon("play"), icon("pause")));
+  const main = h(
+    "button",
+    { className: "main", onclick: play ?? (() => previewOrPause(track)) },
+    h("span", "unseen", play ? "Play " : "Preview "),
+    art,
+    lines(track.title, ...(details ?? [facts(artistName(track.artist), track.album)])),
+    h("span", "time", clock(track.length)),
+  );
+  const row = actionRow(spoken(track), main, buttons, [...menu, ...waysOnward(track)]);
+  row.dataset.track = String(track.id);
+  mark(row);
+  return row;
+}
+
+/** @param {Track} track */
+export const previewOrPause = (track) =>
+  now.value?.track.id === track.id ? toggle() : preview(track);
+
+/** @param {HTMLElement} row */
+function mark(row) {
+  const id = Number(row.dataset.track);
+  const current = now.value?.track.id === id;
+  const added = members.value.has(id);
+  row.classList.toggle("current", current);
+  row.classList.toggle("playing", current && !paused.value);
+  row.classList.toggle("added", added);
+  const adder = row.querySelector(".does-plus");
+  if (!adder) return;
+  adder.ariaDescription = added ? "In the playlist" : null;
+  adder.querySelector("use")?.setAttribute("href", added ? "#i-check" : "#i-plus");
+}
+
+watch([now, paused, members], () => {
+  for (const row of document.querySelectorAll("[data-track]")) {
+    mark(/** @type {HTMLElement} */ (row));
+  }
+});
