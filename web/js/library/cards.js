@@ -46,17 +46,20 @@ const idsOf = async (group) => (await tracksOf(group)).map((track) => track.id);
 const addAll = async (group) => add(await idsOf(group), group.name);
 
 /** @param {Group} group */
-export function card(group) {
+export function groupRow(group) {
   const { kind, name, about, size } = group;
   const main = h(
     "a",
-    { href: link(kind, group.query), draggable: false },
+    { className: `main ${kind}`, href: link(kind, group.query), draggable: false },
     group.cover,
     lines(name, about || count(size, "track")),
   );
   const adder = { label: `Add ${kind}`, icon: "plus", key: "A", run: () => addAll(group) };
-  return Object.assign(actionRow(name, main, [adder]), { className: `card ${kind}` });
+  return actionRow(name, main, [adder]);
 }
+
+/** @param {Group} group */
+export const card = (group) => Object.assign(groupRow(group), { className: "card" });
 
 /** @param {Group} group */
 export function hero(group) {

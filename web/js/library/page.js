@@ -3,10 +3,10 @@
 import { capitalised } from "../format.js";
 import { link } from "../router.js";
 import { fill, h } from "../ui/dom.js";
-import { asCards, asRows, List } from "../ui/list.js";
+import { asCards, asRows, asShelf, List } from "../ui/list.js";
 import { showState } from "../ui/states.js";
 import { trackRow } from "../ui/track-row.js";
-import { albumGroup, artistGroup, card, hero } from "./cards.js";
+import { albumGroup, artistGroup, card, groupRow, hero } from "./cards.js";
 import { Pages } from "./pages.js";
 
 /** @typedef {"albums" | "artists" | "tracks"} Kind */
@@ -43,19 +43,20 @@ function emptiness(name, { q }) {
  * @param {Kind} kind
  * @param {Record<string, string>} query
  * @param {HTMLElement} scroller
- * @param {boolean} shared Beside other lists it has a heading, and cards keep to one row.
+ * @param {boolean} shared Beside other lists it has a heading, and cards make room.
  */
 function section(kind, query, scroller, shared) {
   const label = capitalised(kind);
   const pages = new Pages(kind, query);
   const heading = scroller.appendChild(h("div", { className: "list-head", hidden: true }));
   const group = GROUPS[kind];
+  const [cards, show] = shared ? [asShelf, groupRow] : [asCards, card];
   const list = new List({
     label,
     scroller,
-    geometry: group ? asCards(shared ? 1 : Infinity) : asRows(),
+    geometry: group ? cards : asRows(),
     key: (item) => item.id ?? item.name,
-    render: (/** @type {any} */ item) => (group ? card(group(item)) : trackRow(item)),
+    render: (/** @type {any} */ item) => (group ? show(group(item)) : trackRow(item)),
   });
   pages.onchange = () => {
     heading.hidden = !shared || !pages.length;

@@ -2,8 +2,7 @@ import { clamp } from "../format.js";
 
 /** @typedef {{x: number, y: number}} Point */
 
-const EXTENT = 10_000;
-const MARGIN = 24;
+const MARGIN = 28;
 const MOST_ZOOM = 200;
 
 /** Which part of the map is in sight. Screen positions are in CSS pixels. */
@@ -11,11 +10,15 @@ export class Camera extends EventTarget {
   width = 1;
   height = 1;
   zoom = 1;
-  centre = { x: EXTENT / 2, y: EXTENT / 2 };
+  centre = { x: 0, y: 0 };
+  bounds = { left: 0, right: 0, top: 0, bottom: 0 };
 
   /** Pixels to a unit of the map. */
   get scale() {
-    return (this.zoom * Math.max(1, Math.min(this.width, this.height) - 2 * MARGIN)) / EXTENT;
+    const { left, right, top, bottom } = this.bounds;
+    const across = (this.width - 2 * MARGIN) / (right - left + 1);
+    const down = (this.height - 2 * MARGIN) / (bottom - top + 1);
+    return this.zoom * Math.min(across, down);
   }
 
   /** @type {(point: Point) => Point} */
@@ -32,7 +35,8 @@ export class Camera extends EventTarget {
 
   /** @param {Point} point */
   lookAt({ x, y }) {
-    this.centre = { x: clamp(x, 0, EXTENT), y: clamp(y, 0, EXTENT) };
+    const { left, right, top, bottom } = this.bounds;
+    this.centre = { x: clamp(x, left, right), y: clamp(y, top, bottom) };
     this.dispatchEvent(new Event("change"));
   }
 
@@ -57,7 +61,8 @@ export class Camera extends EventTarget {
 
   fit() {
     this.zoom = 1;
-    this.lookAt({ x: EXTENT / 2, y: EXTENT / 2 });
+    const { left, right, top, bottom } = this.bounds;
+    this.lookAt({ x: (left + right) / 2, y: (top + bottom) / 2 });
   }
 
   /** @param {Point} point Brought into sight, if it is near an edge or past one. */

@@ -33,7 +33,7 @@ const DIMMED = 0.22;
  */
 export function dotRadius(points, { width, height, zoom }) {
   const spacing = (zoom * Math.min(width, height)) / Math.sqrt(points.ids.length);
-  return clamp(spacing * 0.15, 0.7, 6);
+  return clamp(spacing * 0.135, 0.7, 6);
 }
 
 /**

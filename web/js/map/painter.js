@@ -95,23 +95,24 @@ export function makePainter(canvas, camera) {
         .flatMap((id) => points.placeOf(id) ?? [])
         .map(camera.toScreen);
 
-    pen({ strokeStyle: accent, lineWidth: 1.25, lineJoin: "round" });
-    circles(context, placesOf(suggested), radius + 2.5);
+    pen({ strokeStyle: ink, lineWidth: 1, lineJoin: "round", globalAlpha: 0.6 });
+    circles(context, placesOf(suggested), radius + 2);
     context.stroke();
 
     const stops = placesOf(path);
     trace(context, stops);
-    pen({ lineWidth: 1.75 }).stroke();
-    circles(context, stops, radius + 2);
-    pen({ fillStyle: accent, strokeStyle: paper }).fill();
-    context.stroke();
+    pen({ lineWidth: 1.5 }).stroke();
 
-    pen({ font: `600 12px ${fontFamily}`, textAlign: "center", textBaseline: "middle" });
-    pen({ fillStyle: ink, lineWidth: 4 });
+    pen({ font: `600 11.5px ${fontFamily}`, textAlign: "center", textBaseline: "middle" });
+    pen({ fillStyle: ink, strokeStyle: paper, lineWidth: 4, globalAlpha: 1 });
     label(context, points.regions, camera);
 
+    circles(context, stops, radius + 1);
+    pen({ lineWidth: 3 }).stroke();
+    context.fill();
+
     circles(context, placesOf(ringed), radius + 5);
-    pen({ strokeStyle: ink, lineWidth: 2 }).stroke();
+    pen({ strokeStyle: accent, fillStyle: accent, lineWidth: 2.5 }).stroke();
 
     trace(context, lasso.map(camera.toScreen));
     context.closePath();

@@ -10,6 +10,9 @@ export class Points {
     this.y = Float32Array.from(y);
     this.region = Uint8Array.from(region);
     this.regions = regions;
+    const [xs, ys] = [this.x.toSorted(), this.y.toSorted()];
+    const [left = 0, right = 0, top = 0, bottom = 0] = [xs[0], xs.at(-1), ys[0], ys.at(-1)];
+    this.bounds = { left, right, top, bottom };
     this.indices = new Map(ids.map((id, index) => [id, index]));
   }
 

@@ -58,6 +58,11 @@ function draw() {
 
 watch([camera, points, hovered, picked, lasso, focus, members, suggestions, now, theme], draw);
 
+watch([points], () => {
+  camera.bounds = points.value.bounds;
+  if (camera.zoom === 1) camera.fit();
+});
+
 new ResizeObserver(([{ contentRect }]) => {
   Object.assign(camera, { width: contentRect.width || 1, height: contentRect.height || 1 });
   draw();

@@ -1,10 +1,10 @@
 // Keeps the open playlist in step with other tabs, and with the library's ids.
 
 /** @import {PlaylistSummary} from "../types.js" */
-import { failedWith, get } from "../api.js";
+import { get } from "../api.js";
 import { versions } from "../status.js";
 import { toast } from "../ui/notices.js";
-import { unsent } from "./queue.js";
+import { enqueue } from "./queue.js";
 import { accept, playlist, show } from "./store.js";
 
 /** @returns {Promise<PlaylistSummary[]>} */
@@ -19,25 +19,30 @@ async function resume() {
   if (playlist.value === undefined) show(opened);
 }
 
-async function reload() {
-  if (!playlist.value) return;
-  const { id, name } = playlist.value;
-  try {
-    accept(await get(`playlists/${id}`));
-  } catch (error) {
-    if (!failedWith(error, 404)) throw error;
-    if (playlist.value?.id !== id || unsent.value) return;
+/** @param {number} id */
+const summaryOf = async (id) => (await savedPlaylists()).find((saved) => saved.id === id);
+
+/** @param {number} id Looked for again in its turn, as this tab may be deleting or restoring it. */
+const closeIfDeleted = (id) =>
+  enqueue(async () => {
+    if (playlist.value?.id !== id || (await summaryOf(id))) return;
+    toast(`“${playlist.value.name}” was deleted elsewhere.`);
     show(null);
-    toast(`“${name}” was deleted elsewhere.`);
+  });
+
+/** @param {boolean} tracksChanged */
+async function catchUp(tracksChanged) {
+  if (!playlist.value) return;
+  const { id } = playlist.value;
+  // A long playlist is large, so its revision is checked first.
+  const latest = await summaryOf(id);
+  if (!latest) return closeIfDeleted(id);
+  if (tracksChanged || latest.revision > playlist.value?.revision) {
+    accept(await get(`playlists/${id}`));
   }
 }
 
-async function catchUp() {
-  if (playlist.value === undefined) return resume();
-  // A long playlist is large, so its revision is checked first.
-  const latest = (await savedPlaylists()).find(({ id }) => id === playlist.value?.id);
-  if (latest?.revision !== playlist.value?.revision) await reload();
-}
-
-versions.playlists.addEventListener("change", catchUp);
-versions.library.addEventListener("change", reload);
+versions.playlists.addEventListener("change", () =>
+  playlist.value === undefined ? resume() : catchUp(false),
+);
+versions.library.addEventListener("change", () => catchUp(true));

@@ -15,6 +15,7 @@ import "./controls.js";
 import "./dismissed.js";
 
 const COUNT = 20;
+const WAITING = { title: "Finding what fits…" };
 const NO_SEEDS = {
   icon: "spark",
   title: "What goes with it appears here",
@@ -78,7 +79,7 @@ async function refresh() {
   const signal = nextSignal();
   const basis = currentBasis();
   shownVersion = dataVersion();
-  if (!basis) return show([], "", NO_SEEDS);
+  if (!basis) return show([], "", playlist.value === undefined ? WAITING : NO_SEEDS);
   scroller.ariaBusy = "true";
   await suggest(basis, COUNT, signal).then(({ suggestions, note }) => {
     // Without the score, a row whose reasons hold is not rebuilt.
@@ -88,7 +89,7 @@ async function refresh() {
 }
 
 watch([playlist, focus, tuning, outage], () => {
-  if (!suggestions.value.length) show([], "", { title: "Finding what fits…" });
+  if (!suggestions.value.length) show([], "", WAITING);
   return refresh();
 });
 

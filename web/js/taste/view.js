@@ -26,7 +26,8 @@ const fact = (picture, title, detail) =>
 const sources = new List({
   label: "Sources",
   scroller: byId("sources"),
-  key: (/** @type {Source} */ { kind, name }) => `${kind} ${name}`,
+  // Two sources may have one name.
+  key: (/** @type {Source} */ source) => source,
   render: ({ kind, name, tracks, notes }) =>
     fact(SOURCE_ICONS[kind], name, facts(count(tracks, "track"), ...notes)),
 });

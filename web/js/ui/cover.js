@@ -21,7 +21,7 @@ export function cover(id, name) {
   const bits = hash(name);
   const image = h("img", { alt: "", loading: "lazy", draggable: false, src: coverUrl(id) });
   image.onerror = () => image.remove();
-  return setVariables(h("span", `cover pattern-${(bits >>> 12) % PATTERNS}`, image), {
+  return setVariables(h("span", `cover pattern-${(bits >>> 24) % PATTERNS}`, image), {
     hue: bits % 360,
     turn: `${((bits >>> 20) % 4) * 90}deg`,
   });

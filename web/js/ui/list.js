@@ -17,11 +17,18 @@ export const asRows =
   (rem = 3.25) =>
   () => ({ columns: 1, height: rem * REM });
 
-/** @type {(rows?: number) => Geometry} Square pictures over captions. */
-export const asCards = (rows) => (width) => {
+/** @type {Geometry} Square pictures over captions. */
+export const asCards = (width) => {
   const columns = Math.max(2, Math.floor(width / (9.25 * REM)));
-  return { columns, height: Math.round(width / columns + 2.75 * REM), rows };
+  return { columns, height: Math.round(width / columns + 2.75 * REM) };
 };
+
+/** @type {Geometry} The first few items, side by side. */
+export const asShelf = (width) => ({
+  columns: Math.ceil(width / (24 * REM)),
+  height: 4 * REM,
+  rows: 2,
+});
 
 /** @param {Element} cell */
 const controlsOf = (cell) => [

@@ -29,7 +29,7 @@ const ANYWHERE = [
   ["5", "Taste", enter("taste")],
   ["K", "Play or pause", press("toggle")],
   ["J", "Back 10 seconds", () => seekBy(-10)],
-  ["L", "On 10 seconds", () => seekBy(10)],
+  ["L", "Forward 10 seconds", () => seekBy(10)],
   ["B", "Previous track", previous],
   ["N", "Next track", next],
   ["R", "Radio", press("radio")],

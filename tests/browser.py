@@ -1,0 +1,107 @@
+"""The page in a real Chromium, and the things that a user does on it."""
+
+import os
+import re
+import shutil
+from contextlib import ExitStack
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+PATIENCE_MS = 30_000
+PHONE = {"viewport": {"width": 375, "height": 720}, "has_touch": True, "is_mobile": True}
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not path:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs chromium on PATH")
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def visit(chromium):
+    """A function that serves a library and opens its page. An error there fails the test."""
+    errors = []
+    with ExitStack() as stack:
+
+        def visit(beets, **device):
+            server = stack.enter_context(beets.serving())
+            context = chromium.new_context(**{"viewport": {"width": 1440, "height": 900}, **device})
+            stack.enter_context(context)
+            context.set_default_timeout(PATIENCE_MS)
+            return Tab(context, server, errors)
+
+        yield visit
+        assert errors == []
+
+
+@pytest.fixture
+def tab(visit, beets):
+    return visit(beets)
+
+
+class Tab:
+    def __init__(self, context, server, errors):
+        self.server, self.errors, self.tolerated = server, errors, []
+        self.page = page = context.new_page()
+        page.on("pageerror", errors.append)
+        page.on("console", self.note_message)
+        page.goto(server.url)
+        self.search = page.get_by_role("searchbox", name="Search the library")
+        self.notices = page.locator("#toasts")
+        self.playing = page.locator("#now .title")
+
+    def note_message(self, message):
+        if message.type == "error" and not any(text in message.text for text in self.tolerated):
+            self.errors.append(message.text)
+
+    def tolerate(self, failure):
+        """Chromium logs each request that fails, even one whose failure is the point."""
+        self.tolerated.append(failure)
+
+    def another(self):
+        return Tab(self.page.context, self.server, self.errors)
+
+    def button(self, name):
+        """The button with this name, or whose name goes on after a colon."""
+        return self.page.get_by_role("button", name=re.compile(f"^{re.escape(name)}(:|$)"))
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def go(self, name):
+        self.page.get_by_role("navigation").get_by_role("link", name=name).click()
+
+    def rows(self, name):
+        return self.page.get_by_role("list", name=name, exact=True).get_by_role("listitem")
+
+    def titles(self, name="Entries"):
+        return self.rows(name).locator(".title")
+
+    def add_album(self, band="Sine Waves"):
+        self.button(f"Add album: A Day of {band}").click()
+        expect(self.page.locator("#announcer")).to_contain_text(f"4 tracks of A Day of {band}")
+
+    def choose(self, action):
+        self.button("Playlist actions").click()
+        self.page.get_by_role("menuitem", name=action).click()
+
+    def saved(self):
+        """The only playlist, as the server has it."""
+        (playlist,) = self.server.get("playlists")["playlists"]
+        return self.server.get(f"playlists/{playlist['id']}")
+
+    def expect_time_past(self, seconds):
+        expect(self.page.locator("#elapsed")).to_have_text(
+            re.compile("|".join(f"0:{later:02}" for later in range(seconds + 1, seconds + 8)))
+        )
+
+
+def centre(locator):
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2

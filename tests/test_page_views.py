@@ -1,0 +1,178 @@
+"""The page's library, map and taste views."""
+
+import re
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from browser import centre, chromium, tab, visit  # noqa: F401
+from helpers import song
+from playwright.sync_api import expect
+
+# ruff: noqa: F811
+
+
+def test_searching_browsing_and_adding_by_keyboard(tab):
+    tab.tolerate("400")
+    expect(tab.rows("Albums")).to_have_count(12)
+    tab.press("/")
+    tab.page.keyboard.type("fóg dusk")
+    expect(tab.titles("Tracks")).to_have_text(["Dusk"])
+    expect(tab.rows("Albums")).to_have_count(0)
+    tab.press("ArrowDown", "a")
+    expect(tab.rows("Entries")).to_contain_text(["Fog Machines"])
+
+    tab.search.fill("year:19x")
+    expect(tab.page.locator("#search-hint")).to_contain_text("19x")
+    expect(tab.titles("Tracks")).to_have_text(["Dusk"])
+    tab.search.fill("zither")
+    expect(tab.page.get_by_text("Nothing matches “zither”")).to_be_visible()
+
+    tab.go("Artists")
+    tab.rows("Artists").get_by_role("link", name="Low Passes").press("Enter")
+    expect(tab.page.get_by_role("heading", name="Low Passes")).to_be_visible()
+    expect(tab.page.locator(":focus")).to_contain_text("A Day of Low Passes")
+    tab.press("Enter")
+    expect(tab.page.get_by_role("heading", name="A Day of Low Passes")).to_be_visible()
+    expect(tab.titles("Tracks")).to_have_text(["Dawn", "Noon", "Dusk", "Night"])
+
+
+def test_long_lists_are_rendered_in_part_and_added_whole(visit, beets):
+    beets.sql(
+        """WITH RECURSIVE n(i) AS (SELECT 5 UNION ALL SELECT i + 1 FROM n WHERE i < 1200)
+        INSERT INTO items (title, track, disc, artist, albumartist, album, album_id, length, path)
+        SELECT 'Take ' || i, i, disc, artist, albumartist, album, album_id, length,
+            CAST(i || '.flac' AS BLOB)
+        FROM n, items WHERE artist = 'Drum Machines' AND title = 'Dawn'"""
+    )
+    tab = visit(beets)
+    tab.rows("Albums").get_by_role("link", name="Drum Machines").click()
+    tab.button("Add all").click()
+    expect(tab.page.locator("#summary")).to_contain_text("1,200 tracks")
+    for name in ("Tracks", "Entries"):
+        tab.rows(name).get_by_role("button").first.press("End")
+        expect(tab.rows(name).locator(":focus")).to_contain_text("Take 1200")
+        expect(tab.rows(name).last).to_be_in_viewport()
+        assert tab.rows(name).count() < 40
+
+
+def test_a_new_library_goes_from_empty_to_analysed_without_a_reload(visit, empty):
+    tab = visit(empty)
+    expect(tab.page.get_by_text("No music yet")).to_be_visible()
+    markup = "<img src=x onerror=alert(1)>"
+    empty.add("new.flac", song("Low Passes"), title=markup, artist="<b>Bold</b>")
+    expect(tab.page.locator("#banner")).to_contain_text("Nothing is analysed yet")
+    tab.button("Analyse now").click()
+    expect(tab.page.locator("#banner")).to_be_hidden()
+    assert tab.server.get("status")["analysed"] == 1
+
+    tab.go("Tracks")
+    tab.rows("Tracks").get_by_role("button", name="Add").click()
+    expect(tab.titles()).to_have_text([markup])
+    expect(tab.rows("Entries")).to_contain_text(["<b>Bold</b>"])
+    expect(tab.page.locator("img[src=x], .row b")).to_have_count(0)
+
+
+def test_the_map_plays_tracks_and_selects_seeds(tab):
+    tab.go("Map")
+    expect(tab.rows("Select a region").first).to_be_visible()
+    canvas, mouse = tab.page.get_by_role("application"), tab.page.mouse
+    box = canvas.bounding_box()
+    left, top = box["x"] + 4, box["y"] + 4
+    right, bottom = left + box["width"] - 8, top + box["height"] - 8
+    tab.button("Select").click()
+    mouse.move(left, top)
+    mouse.down()
+    for corner in ((right, top), (right, bottom), (left, bottom)):
+        mouse.move(*corner)
+    mouse.up()
+    expect(tab.page.locator("#selection-size")).to_have_text("48 tracks selected")
+
+    canvas.press("ArrowRight")
+    tab.press("s")
+    expect(tab.page.locator("#focus")).to_contain_text("More like 20 tracks on the map")
+    expect(tab.rows("Suggestions").first).to_be_visible()
+    assert tab.server.get("playlists")["playlists"] == []
+    tab.button("Add to playlist").click()
+    expect(tab.page.locator("#summary")).to_contain_text("20 tracks")
+
+    # The topmost track lies at a known place: the layout is centred, and fills one dimension.
+    layout = tab.server.finished("map")
+    spans = [max(layout[axis]) - min(layout[axis]) for axis in "xy"]
+    scale = min((box["width"] - 56) / spans[0], (box["height"] - 56) / spans[1])
+    index = layout["y"].index(min(layout["y"]))
+    x, y = (
+        middle + scale * (layout[axis][index] - min(layout[axis]) - span / 2)
+        for axis, middle, span in zip("xy", centre(canvas), spans, strict=True)
+    )
+    mouse.move(x, y)
+    expect(tab.page.locator("#map-tip")).to_be_visible()
+    mouse.click(x, y)
+    expect(tab.playing).to_have_text(tab.page.locator("#map-tip .title").inner_text())
+
+
+def test_taste_shows_sources_failures_and_the_evaluation(visit, beets):
+    beets.add("broken.flac", song("Low Passes"))
+    (beets.music / "broken.flac").write_bytes(b"not audio")
+    beets.analyze()
+    tab = visit(beets)
+    tab.add_album()
+    tab.go("Taste")
+    expect(tab.page.get_by_role("table", name="What you listen for")).to_contain_text("Timbre")
+    expect(tab.rows("Sources")).to_contain_text(["4 tracks"])
+    expect(tab.rows("Failed files")).to_contain_text(["broken.flac"])
+    tab.button("Run the test").click()
+    albums = tab.page.get_by_role("table", name="Your albums")
+    expect(albums.get_by_role("row", name="chance")).to_contain_text(re.compile(r"\d+% ± \d+"))
+    assert serious_findings(tab) == []
+
+
+def serious_findings(tab):
+    return [
+        (violation["id"], node["html"], node["failureSummary"])
+        for violation in Axe().run(tab.page).response["violations"]
+        if violation["impact"] in {"serious", "critical"}
+        for node in violation["nodes"]
+    ]
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_no_view_has_a_serious_accessibility_fault(visit, beets, scheme):
+    tab = visit(beets, color_scheme=scheme)
+    page = tab.page
+
+    def check(ready):
+        expect(ready.first).to_be_visible()
+        assert serious_findings(tab) == []
+
+    check(tab.rows("Albums"))
+    tab.add_album()
+    tab.button("Complete").click()
+    expect(tab.button("Keep").first).to_be_visible()
+    tab.button("Not this").first.click()
+    page.locator("summary").click()
+    tab.search.fill("sine")
+    tab.rows("Tracks").get_by_role("button").first.click()
+    tab.button("Playlist actions").click()
+    check(page.get_by_role("menu"))
+    tab.rows("Artists").get_by_role("link").click()
+    check(tab.button("Add all"))
+    tab.go("Map")
+    tab.rows("Select a region").first.click()
+    check(tab.button("Add to playlist"))
+    tab.go("Taste")
+    check(page.get_by_role("table"))
+    tab.press("o")
+    check(tab.rows("Playlists"))
+    tab.press("Escape")
+    expect(page.get_by_role("link", name="Taste")).to_be_focused()
+    tab.press("?")
+    check(page.get_by_role("dialog", name="Keyboard shortcuts"))
+
+
+def test_the_theme_follows_the_system_until_it_is_switched(visit, beets):
+    tab = visit(beets, color_scheme="dark")
+    pane = tab.page.locator("#library")
+    expect(pane).to_have_css("background-color", "rgb(24, 24, 29)")
+    tab.button("Switch between light and dark").click()
+    tab.page.reload()
+    expect(pane).to_have_css("background-color", "rgb(255, 255, 255)")
