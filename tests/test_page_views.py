@@ -35,6 +35,11 @@ def test_searching_browsing_and_adding_by_keyboard(tab):
     expect(tab.page.get_by_role("heading", name="A Day of Low Passes")).to_be_visible()
     expect(tab.titles("Tracks")).to_have_text(["Dawn", "Noon", "Dusk", "Night"])
 
+    tab.press("4")
+    expect(tab.page.get_by_role("application")).to_be_focused()
+    tab.press("1")
+    expect(tab.rows("Tracks").locator(":focus")).to_contain_text("Dawn")
+
 
 def test_long_lists_are_rendered_in_part_and_added_whole(visit, beets):
     beets.sql(
@@ -111,18 +116,20 @@ def test_the_map_plays_tracks_and_selects_seeds(tab):
 
 
 def test_taste_shows_sources_failures_and_the_evaluation(visit, beets):
+    # Albums of three tracks are too short for the slowest experiment.
+    beets.run("remove", "-f", "title:Night")
     beets.add("broken.flac", song("Low Passes"))
     (beets.music / "broken.flac").write_bytes(b"not audio")
     beets.analyze()
     tab = visit(beets)
-    tab.add_album()
+    tab.button("Add album").first.click()
     tab.go("Taste")
     expect(tab.page.get_by_role("table", name="What you listen for")).to_contain_text("Timbre")
-    expect(tab.rows("Sources")).to_contain_text(["4 tracks"])
+    expect(tab.rows("Sources")).to_contain_text(["3 tracks"])
     expect(tab.rows("Failed files")).to_contain_text(["broken.flac"])
     tab.button("Run the test").click()
-    albums = tab.page.get_by_role("table", name="Your albums")
-    expect(albums.get_by_role("row", name="chance")).to_contain_text(re.compile(r"\d+% ± \d+"))
+    genres = tab.page.get_by_role("table", name="Genres")
+    expect(genres.get_by_role("row", name="chance")).to_contain_text(re.compile(r"\d+% ± \d+"))
     assert serious_findings(tab) == []
 
 

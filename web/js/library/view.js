@@ -4,7 +4,7 @@ import { count } from "../format.js";
 import { go, link, route } from "../router.js";
 import { status, versions } from "../status.js";
 import { byId, onKeys } from "../ui/dom.js";
-import { view } from "../ui/panes.js";
+import { enterPane, view } from "../ui/panes.js";
 import { failure, showState } from "../ui/states.js";
 import { makePage, PAGES } from "./page.js";
 
@@ -32,10 +32,7 @@ function reveal(page) {
   if (lostFocus) focusFirst();
 }
 
-function focusFirst() {
-  const stop = shown?.element.querySelector("[tabindex='0']") ?? pane;
-  /** @type {HTMLElement} */ (stop).focus({ preventScroll: true });
-}
+const focusFirst = () => enterPane("library");
 
 async function load() {
   const { name, params } = wanted;
@@ -96,8 +93,7 @@ watch([status], () => {
 search.addEventListener("input", () => {
   const address = search.value ? link("search", { q: search.value }) : beforeSearch;
   // One step back leaves the search, however many letters were typed.
-  if (route.value.name === "search") location.replace(address);
-  else go(address);
+  go(address, route.value.name === "search" ? "replace" : "assign");
 });
 
 onKeys(search, (name) => ["ArrowDown", "Enter"].includes(name) && focusFirst);

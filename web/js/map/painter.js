@@ -15,7 +15,8 @@ import { dotRadius, paintDots } from "./dots.js";
 
 /** Past this a path is only a tangle, and slow to draw. */
 const LONGEST_PATH = 200;
-const LABEL_HEIGHT = 20;
+const LABEL_HEIGHT = 15;
+const LABEL_SHIFTS = [0, -12, 12, -24, 24];
 
 /**
  * @param {CanvasRenderingContext2D} context
@@ -40,23 +41,25 @@ function circles(context, places, radius) {
 }
 
 /**
- * Writes each label that would not cover an earlier one.
+ * Writes each label that has room near its region, clear of the playlist and of other labels.
  * @param {CanvasRenderingContext2D} context
  * @param {Points["regions"]} regions
  * @param {Camera} camera
+ * @param {Point[]} stops
  */
-function label(context, regions, camera) {
-  /** @type {(Point & {half: number})[]} */
-  const written = [];
+function label(context, regions, camera, stops) {
+  const taken = stops.map((stop) => ({ ...stop, half: 0 }));
   for (const region of regions) {
     const half = context.measureText(region.label).width / 2 + 6;
-    const { x: wanted, y } = camera.toScreen(region);
-    if (wanted < 0 || wanted > camera.width) continue;
-    const x = clamp(wanted, half, camera.width - half);
-    const covers = (/** @type {(typeof written)[0]} */ other) =>
-      Math.abs(other.x - x) < other.half + half && Math.abs(other.y - y) < LABEL_HEIGHT;
-    if (written.some(covers)) continue;
-    written.push({ x, y, half });
+    const centre = camera.toScreen(region);
+    if (centre.x < 0 || centre.x > camera.width) continue;
+    const x = clamp(centre.x, half, camera.width - half);
+    const inLine = taken.filter((other) => Math.abs(other.x - x) < other.half + half);
+    const y = LABEL_SHIFTS.map((shift) => centre.y + shift).find((y) =>
+      inLine.every((other) => Math.abs(other.y - y) >= LABEL_HEIGHT),
+    );
+    if (y === undefined) continue;
+    taken.push({ x, y, half });
     context.strokeText(region.label, x, y);
     context.fillText(region.label, x, y);
   }
@@ -105,7 +108,7 @@ export function makePainter(canvas, camera) {
 
     pen({ font: `600 11.5px ${fontFamily}`, textAlign: "center", textBaseline: "middle" });
     pen({ fillStyle: ink, strokeStyle: paper, lineWidth: 4, globalAlpha: 1 });
-    label(context, points.regions, camera);
+    label(context, points.regions, camera, stops);
 
     circles(context, stops, radius + 1);
     pen({ lineWidth: 3 }).stroke();

@@ -1,7 +1,7 @@
 /** @import {Layout} from "../types.js" */
 /** @import {Point} from "./camera.js" */
 
-/** The tracks on the map. Searches scan them all, which takes about a millisecond for 100,000. */
+/** The tracks on the map. Searches scan them all, as even 100,000 need no index. */
 export class Points {
   /** @param {Layout} layout */
   constructor({ ids, x, y, region, regions }) {

@@ -1,6 +1,7 @@
 import { failedWith, post, request } from "../api.js";
 import { count } from "../format.js";
 import { status } from "../status.js";
+import { unfocus } from "../suggestions/steering.js";
 import { h } from "../ui/dom.js";
 import { announce, offer, toast } from "../ui/notices.js";
 import { showPane } from "../ui/panes.js";
@@ -10,6 +11,7 @@ import { accept, open, playlist } from "./store.js";
 /** @param {Parameters<typeof open>[0]} fetch */
 export async function openAndReport(fetch) {
   await open(fetch);
+  unfocus();
   showPane("playlist");
   const { name, entries = [] } = playlist.value ?? {};
   const unmatched = entries.filter((entry) => !entry.track).length;

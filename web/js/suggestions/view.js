@@ -16,6 +16,11 @@ import "./dismissed.js";
 
 const COUNT = 20;
 const WAITING = { title: "Finding what fits…" };
+const NOT_ANALYSED = {
+  icon: "spark",
+  title: "No suggestions yet",
+  text: "They appear as soon as these tracks are analysed.",
+};
 const NO_SEEDS = {
   icon: "spark",
   title: "What goes with it appears here",
@@ -68,7 +73,7 @@ function show(found, note, whenEmpty) {
 /** @param {import("../api.js").ApiError} error */
 function showError({ status, message }) {
   // Most likely a filter that is half typed, or seeds that are not analysed yet.
-  const refusal = { icon: "spark", title: "No suggestions yet", text: message };
+  const refusal = { ...NOT_ANALYSED, text: message };
   show(suggestions.value, message, status === 400 ? refusal : failure("Suggestions", message));
 }
 
@@ -80,6 +85,7 @@ async function refresh() {
   const basis = currentBasis();
   shownVersion = dataVersion();
   if (!basis) return show([], "", playlist.value === undefined ? WAITING : NO_SEEDS);
+  if (status.value?.analysed === 0) return show([], "", NOT_ANALYSED);
   scroller.ariaBusy = "true";
   await suggest(basis, COUNT, signal).then(({ suggestions, note }) => {
     // Without the score, a row whose reasons hold is not rebuilt.

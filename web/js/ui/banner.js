@@ -34,9 +34,8 @@ watch([status, outage], () => {
   byId("analyse").hidden = !current || current.analysing;
 
   const progress = byId("progress", "progress");
-  progress.hidden = !current?.analysing;
+  progress.hidden = !current?.analysing || !current.waiting;
   if (current?.waiting) progress.value = 1 - current.waiting / current.tracks;
-  else progress.removeAttribute("value");
 
   if (!current) return;
   if (wasAnalysing && !current.analysing) announce("Analysis has ended.");

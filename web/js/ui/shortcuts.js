@@ -3,21 +3,13 @@ import { save } from "../playlist/files.js";
 import { redo, undo } from "../playlist/store.js";
 import { byId, h, onKeys, onPress } from "./dom.js";
 import { keyCap } from "./menu.js";
-import { showPane } from "./panes.js";
+import { enterPane } from "./panes.js";
 
 /** @param {string} id */
 const press = (id) => () => byId(id).click();
 
 /** @param {string} name */
-const enter = (name) => () => {
-  showPane(name);
-  const pane = byId(name);
-  // By the next frame the pane is in sight.
-  requestAnimationFrame(() => {
-    const stops = [...pane.querySelectorAll("[tabindex='0']")];
-    /** @type {HTMLElement} */ (stops.find((stop) => stop.checkVisibility()) ?? pane).focus();
-  });
-};
+const enter = (name) => () => enterPane(name);
 
 /** @type {[key: string, does: string, run: () => unknown][]} */
 const ANYWHERE = [
