@@ -44,7 +44,7 @@ function suggestionRow({ track, seed, reasons }) {
   });
   const why = reasons.join("; ");
   const title = seed ? `Closest to ${seed.title}: ${why}` : capitalised(why);
-  const like = seed && h("b", {}, `Like ${seed.title}`);
+  const like = seed && h("b", "clip", `Like ${seed.title}`);
   row.append(h("p", { className: "reason", title }, like, seed && why ? `: ${why}` : why));
   return row;
 }
