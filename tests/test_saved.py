@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import msgspec
-from helpers import encode, song, wait_for
+from helpers import encode, song, tag, wait_for
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -38,7 +38,7 @@ def test_undoing_every_edit_gives_back_each_earlier_state(data):
         method, *arguments = data.draw(
             st.tuples(st.just("add"), st.just([Song("c")]), st.none() | key)
             | st.tuples(st.just("move"), key, st.none() | key)
-            | st.tuples(st.sampled_from(["remove", "restore"]), st.lists(key))
+            | st.tuples(st.sampled_from(["remove", "restore", "arrange"]), st.lists(key))
             | st.tuples(st.just("keep"), st.lists(key), st.booleans())
         )
         history.append((state(), getattr(contents, method)(*arguments)))
@@ -114,6 +114,25 @@ def test_entries_follow_their_songs_through_the_library(server, beets):
     assert names(server.get("playlists/1"))[2] == "Back - Again"
 
 
+def test_a_reimport_does_not_move_an_entry_to_a_copy(server, beets):
+    copy = shutil.copy(beets.music / "Drum Machines/01 Dawn.flac", beets.music / "hit.flac")
+    beets.run("import", "-s", tag(copy, album="Hits"))
+    beets.analyze()
+    playlist = server.post("playlists", ids=[1])
+    beets.run("import", "-L", "album:Drum Machines")
+    edited = server.edit(playlist, "add", ids=[9])["playlist"]
+    assert edited["entries"][0]["track"]["album"] == "A Day of Drum Machines"
+
+
+def test_a_playlist_and_its_file_do_not_vouch_for_what_was_removed(server):
+    playlist = server.post("playlists", ids=list(range(1, 48, 6)))
+    server.post("playlists/1/save")
+    server.edit(playlist, "remove", keys=[1, 2, 3])
+    assert len(server.get("taste")["sources"]) == 2
+    found = server.post("suggestions", playlist=1, count=40)["suggestions"]
+    assert not [one for one in found if "playlist" in " ".join(one["reasons"])]
+
+
 def test_the_command_and_the_page_agree(server, beets):
     playlist = server.post("playlists", name="Mix", ids=[1, 22])
     first = suggested(server, playlist=1)
@@ -166,6 +185,7 @@ def test_completing_to_a_time_passes_over_what_is_too_long(server, beets):
 def test_a_library_from_before_saved_playlists_opens_whole(beets):
     before = beets.ids("similar", "id:1")
     beets.sql("DROP TABLE soundalike_playlists")
+    beets.sql("DROP TABLE soundalike_proposals")
     beets.sql("UPDATE soundalike_state SET value = 1 WHERE name = 'schema_version'")
     assert beets.ids("similar", "id:1") == before
     assert beets.sql("SELECT count(*) FROM soundalike_playlists") == [(0,)]

@@ -5,6 +5,7 @@ import json
 from pathlib import Path
 
 import pytest
+from helpers import song, wait_for
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -51,7 +52,7 @@ def test_saving_stops_if_the_file_has_changed(server, beets):
     path.write_text(theirs := "Sine Waves/02 Noon.flac\n")
     assert "has changed" in server.post("playlists/1/save", 409)["error"]
     assert open_only_file(server)["entries"][0]["track"]["title"] == "Noon"
-    assert Path(server.post("playlists/1/save", copy=True)["path"]).name == "mine 2.m3u8"
+    assert Path(server.post("playlists/1/save", copy=True)["path"]).name == "mine.m3u"
     assert path.read_text() == theirs
 
 
@@ -62,6 +63,40 @@ def test_saving_again_mends_the_paths_of_moved_files(server, beets):
     server.post("playlists/1/save")
     locations = [entry.location for entry in parse_playlist(path.read_bytes(), ".m3u")]
     assert [(path.parent / location).is_file() for location in locations] == [True, True]
+
+
+def test_a_locked_library_leaves_the_file_and_a_later_save_works(server, beets):
+    path = beets.home / "lists/mine.m3u"
+    path.write_text(old := "Sine Waves/01 Dawn.flac")
+    server.edit(open_only_file(server), "add", ids=[1])
+    with beets.connect() as connection:
+        connection.execute("BEGIN IMMEDIATE")
+        server.post("playlists/1/save", 503)
+    assert path.read_text() == old
+    server.post("playlists/1/save")
+    assert path.read_text() == f"{old}\nDrum Machines/01 Dawn.flac\n"
+
+
+def test_an_entry_whose_track_is_removed_stays_as_it_was(server, beets):
+    path = beets.home / "lists/mine.m3u"
+    path.write_text(old := "#EXTINF:9,Mine\n# Good\nE:\\Drum Machines\\01 Dawn.mp3")
+    assert open_only_file(server)["entries"][0]["track"]["id"] == 1
+    assert [source["kind"] for source in server.get("taste")["sources"]] == ["file"]
+    beets.add("live.flac", song("Low Passes", seconds=50), artist="Drum Machines", title="Dawn")
+    beets.run("remove", "-f", "id:1")
+    wait_for(lambda: [t["id"] for t in server.get("tracks", q="drum dawn")["tracks"]] == [49])
+    assert server.post("playlists/1/save")["playlist"]["entries"][0]["track"] is None
+    assert path.read_text() == old
+
+
+def test_files_are_matched_by_the_paths_that_tracks_have_now(server, beets):
+    def imported():
+        (path,) = beets.run("ls", "-p", "id:1").stdout.splitlines()
+        return server.call("POST", "files?name=a.m3u", path.encode())["entries"][0]["track"]
+
+    assert imported()
+    beets.run("move")
+    wait_for(imported)
 
 
 def test_names_stay_text(server, beets):
@@ -100,7 +135,8 @@ def test_a_smart_playlist_is_not_learned_from_by_being_opened(beets):
     beets.run("splupdate")
     with beets.serving() as server:
         assert len(open_only_file(server)["entries"]) == 12
-        assert [source["tracks"] for source in server.get("taste")["sources"]] == [0, 0]
+        assert [source["tracks"] for source in server.get("taste")["sources"]] == [0]
+        assert server.post("playlists/1/save")["path"].endswith("a 2.m3u")
 
 
 @given(

@@ -6,10 +6,12 @@ Every beets command loads this module, so it imports nothing heavy.
 from __future__ import annotations
 
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
+from beets.dbcore import types
 from beets.plugins import BeetsPlugin
 
+from . import queries
 from .commands import open_database, parsers
 from .settings import DEFAULTS, Settings
 
@@ -19,10 +21,17 @@ if TYPE_CHECKING:
 
 
 class SoundalikePlugin(BeetsPlugin):
+    item_queries: ClassVar = {"similar": queries.SimilarQuery}
+    item_types: ClassVar = {"similarity": types.Float(digits=3)}
+
     def __init__(self) -> None:
         super().__init__("soundalike")
         self.config.add(DEFAULTS)
         self.config["password"].redact = True
+        self.template_fields["similarity"] = queries.similarity
+        self.register_listener("library_opened", queries.note_library)
+        # Before any other plugin's listener, whatever their order in the configuration.
+        self.listeners["database_change"].insert(0, queries.note_change)
         self._imported: list[int] = []
         self._tags_changed = False
         self.register_listener("database_change", self._note_change)
@@ -43,7 +52,10 @@ class SoundalikePlugin(BeetsPlugin):
         changed, self._tags_changed = self._tags_changed, False
         if changed:
             with suppress(Exception):  # The command itself has succeeded.
-                open_database(lib).note_changed_tags()
+                from .library.database import is_set_up
+
+                if is_set_up(lib):
+                    open_database(lib).note_changed_tags()
 
     def _note_album(self, lib: Library, album: Album) -> None:
         for item in album.items():

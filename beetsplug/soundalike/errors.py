@@ -27,6 +27,10 @@ class NotFoundError(SoundalikeError):
     """There is no such track, file or playlist."""
 
 
+class NoMatchError(SoundalikeError):
+    """A query is sound, but finds nothing."""
+
+
 class ConflictError(SoundalikeError):
     """Going on would overwrite what someone else has made."""
 
@@ -34,6 +38,11 @@ class ConflictError(SoundalikeError):
 class NotAnalysedError(SoundalikeError):
     def __init__(self) -> None:
         super().__init__(f"no tracks are analysed yet: {RUN_ANALYZE}")
+
+
+class ManyChangedError(SoundalikeError):
+    def __init__(self) -> None:
+        super().__init__(f"many files have changed or are missing: {RUN_ANALYZE}")
 
 
 @contextmanager

@@ -12,6 +12,11 @@ GUESTS = re.compile(r"[\s(\[]+(feat\.?|ft\.?|featuring)\s.*", re.IGNORECASE | re
 NOTE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 DASH = re.compile(r"\s[-\u2013\u2014]\s")
 PART = re.compile(r"\b(?:part|pt|no|movement|act)\.? ?(?:\d+|[ivx]+)\b|\b[ivx]+\.", re.IGNORECASE)
+# "Symphony No. 5: II. Andante", "Suite - 2. Air" or "Echoes, Part 2".
+MOVEMENT = re.compile(
+    r"(.{3,200}?)(?:(?::|\s[-\u2013\u2014])\s(?:[IVX]+[.:)]|(?:No\. ?)?\d{1,2}[a-z]?[.:)]\s)"
+    r"|[\s,:(\[-]+(?i:(?:part|pt|movement|mvt)\.? ?(?:\d+|[ivx]+)\b))"
+)
 VERSION_WORD = re.compile(
     r"\b(remaster\w*|live|version|edit|(re)?mix(ed)?|mono|stereo|demo|acoustic|unplugged"
     r"|instrumental|single|bonus|take|outtake|alternate|alt|session|deluxe|edition"
@@ -70,6 +75,12 @@ def song_key(title: str) -> str:
     if not numbered and all(map(COMMON_WORD.fullmatch, words)):
         return ""
     return key
+
+
+def work_key(work: str, title: str) -> str:
+    """What the movements of one work share, or "" for a track that shows no sign of one."""
+    whole = MOVEMENT.match(work) or MOVEMENT.match(title)
+    return plain(whole[1] if whole else work)
 
 
 def _without_version(note: str) -> str:

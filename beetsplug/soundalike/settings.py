@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 import confuse
 
+from .playlists import EXTENSIONS
+
 DEFAULTS = {
     "auto": True,
     "jobs": 0,
@@ -17,6 +19,8 @@ DEFAULTS = {
     "playlists": None,
     "playlists_ignore": [],
     "history": [],
+    "exclude": [],
+    "similar_limit": 50,
     "host": "127.0.0.1",
     "port": 8338,
     "password": None,
@@ -38,10 +42,17 @@ class Settings(NamedTuple):
     playlists: list[Path]
     playlists_ignore: list[str]
     history: list[Path]
+    exclude: list[str]
+    similar_limit: int
     host: str
     port: int
     password: str
     hostnames: list[str]
+
+    @property
+    def playlist_folder(self) -> Path | None:
+        """Where new playlists go."""
+        return next((p for p in self.playlists if p.suffix.lower() not in EXTENSIONS), None)
 
     @classmethod
     def parse(cls, config: confuse.ConfigView) -> "Settings":
@@ -64,6 +75,8 @@ class Settings(NamedTuple):
             playlists=_playlist_paths(config),
             playlists_ignore=[view.as_str() for view in _each(config["playlists_ignore"])],
             history=[view.as_path() for view in _each(config["history"])],
+            exclude=[text for view in _each(config["exclude"]) if (text := view.as_str().strip())],
+            similar_limit=int(_number(config["similar_limit"], 1, 5000)),
             host=config["host"].as_str(),
             port=int(_number(config["port"], 0, HIGHEST_PORT)),
             # YAML would read 0123 as another number, so only text is taken.

@@ -2,22 +2,26 @@
 
 from __future__ import annotations
 
+import math
 import os
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import beets
 
+from ..errors import SoundalikeError
 from ..settings import Settings
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    import optparse
+    from collections.abc import Collection, Sequence
 
     from beets.library import Library
 
     from ..library.database import Database
 
+Number = TypeVar("Number", int, float)
 MOST_LISTED = 10
 
 
@@ -39,6 +43,32 @@ def listed(
     shown = lines[:most]
     rest = (total or len(lines)) - len(shown)
     return "\n  ".join([heading, *shown, *[f"and {rest:,} more"] * bool(rest)])
+
+
+def one_of(option: str, value: str, known: Collection[str]) -> str:
+    if value not in known:
+        raise SoundalikeError(f"{option} must be one of {', '.join(known)}")
+    return value
+
+
+def within(option: str, value: Number, least: int, most: int | None = None) -> Number:
+    if not least <= value <= (math.inf if most is None else most):
+        span = f"{least} or more" if most is None else f"from {least} to {most}"
+        raise SoundalikeError(f"{option} must be {span}")
+    return value
+
+
+def refuse(options: optparse.Values, given: str, others: dict[str, str]) -> None:
+    """`others` maps attributes of `options` to how they are typed."""
+    for name, option in others.items():
+        if (value := getattr(options, name)) is not None and value is not False:
+            raise SoundalikeError(f"{given} does not go with {option}")
+
+
+def one_file(args: list[str]) -> Path:
+    if len(args) != 1:
+        raise SoundalikeError("name one file")
+    return user_path(args[0])
 
 
 def user_path(text: str) -> Path:

@@ -11,7 +11,7 @@ from ..library.files import File, State
 from ..library.saved import changes
 from ..model import row_count
 from ..phrases import counted
-from . import listed, tell
+from . import listed, tell, within
 
 KB_A_TRACK = 6
 LARGE_RUN = 1000
@@ -19,23 +19,29 @@ LARGE_RUN = 1000
 
 def run(db: Database, options: optparse.Values, args: list[str]) -> None:
     if options.jobs is not None:
-        if options.jobs < 1:
-            raise SoundalikeError("--jobs must be 1 or more")
-        db.settings = db.settings._replace(jobs=options.jobs)
+        db.settings = db.settings._replace(jobs=within("--jobs", options.jobs, 1))
     if not files.coverage(db).tracks:
         raise SoundalikeError("the library is empty: add music with `beet import`")
     analyse_items(db, items.required_ids(db, args) if args else None, retry=options.retry)
 
 
 def analyse_items(
-    db: Database, item_ids: Sequence[int] | None, *, retry: bool = False, stop: Event | None = None
+    db: Database,
+    item_ids: Sequence[int] | None,
+    *,
+    retry: bool = False,
+    known_only: bool = False,
+    stop: Event | None = None,
 ) -> None:
-    """Setting `stop` does in a thread what Ctrl-C does in a command."""
+    """Setting `stop` does in a thread what Ctrl-C does in a command.
+
+    With `known_only`, files are linked to stored analyses and none is made.
+    """
     found = files.survey(db, item_ids)
     wanted = {State.NEW, State.CHANGED, State.FAILED} if retry else {State.NEW, State.CHANGED}
     pending = [file for file in found if file.state in wanted]
     if pending:
-        _analyse(db, pending, stop)
+        _analyse(db, pending, stop, known_only=known_only)
     if stop and stop.is_set():
         return
     models.update(db)
@@ -51,21 +57,20 @@ def analyse_items(
     tell(f"{coverage.analysed:,} of {counted(coverage.tracks, 'track')} ready.")
 
 
-def _analyse(db: Database, pending: list[File], stop: Event | None) -> None:
+def _analyse(db: Database, pending: list[File], stop: Event | None, *, known_only: bool) -> None:
     from ..library import jobs  # Loads the decoder.
 
-    if (new := sum(file.state is State.NEW for file in pending)) >= LARGE_RUN:
+    if (new := sum(file.state is State.NEW for file in pending)) >= LARGE_RUN and not known_only:
         tell(f"This adds about {new * KB_A_TRACK // 1000:,} MB to the library file.")
     try:
-        report = jobs.analyse(db, pending, stop)
+        report = jobs.analyse(db, pending, stop, known_only=known_only)
     except KeyboardInterrupt:
         tell("Stopped. What was done is saved: `beet soundalike analyze` goes on from here.")
         raise
     if stop and stop.is_set():
         return
     analysed, failed = report.analysed, [files.describe_problem(f) for f in report.failed]
-    recognised = len(pending) - analysed - len(failed)
-    also = f", and recognised {recognised:,} from before" if recognised else ""
+    also = f", and recognised {report.recognised:,} from before" if report.recognised else ""
     tell(f"Analysed {counted(analysed, 'track')}{also}.")
     if failed:
         tell(listed(f"Skipped {counted(len(failed), 'file')}:", sorted(failed)))

@@ -1,77 +1,95 @@
 """`beet completeset`."""
 
 import optparse
+from dataclasses import replace
 from pathlib import Path
 
-from ..errors import SoundalikeError, naming
-from ..library import items, playlists
+from ..errors import SoundalikeError
+from ..library import listings, picking
 from ..library.database import Database
-from ..library.suggestions import Request
+from ..library.playlists import id_in
+from ..library.suggestions import Request, suggest
+from ..phrases import counted, shown
 from ..playlists import Entry
-from ..playlists.paths import PathStyle
-from . import listed, tell, user_path
-from .suggesting import requested, suggest_and_show
-
-MOST_NAMED = 200
-
-Set = tuple[Request, list[Entry]]
-"""What to ask, and the entries that a written playlist is to open with."""
+from ..recommend import outliers
+from ..recommend.choice import MOST_FILTERED_RESULTS
+from . import refuse, sets, showing, tell, within
+from .requesting import requested
+from .sets import Given
 
 
 def run(db: Database, options: optparse.Values, args: list[str]) -> None:
-    if bool("".join(args).strip()) == bool(options.playlist):
-        raise SoundalikeError("give the set as either a query or --playlist FILE")
-    request = requested(db, options, [])
-    output = user_path(options.output) if options.output else None
-    style = playlists.configured_style(db, output)
-    if not options.playlist:
-        request = request._replace(seeds=items.required_ids(db, args))
-        opening = playlists.entries_for(style, list(db.lib.items(args))) if output else []
-    elif (path := user_path(options.playlist)).exists() and not path.is_dir():
-        request, opening = _from_file(db, request, path, output)
+    if only_order := options.limit == 0 and options.order == "flow":
+        refuse(options, "-n 0", {"append": "--append", "time": "-t", "outliers": "--outliers"})
+        options.limit = None
+    if options.append:
+        refuse(options, "--append", {"output": "-o", "outliers": "--outliers"})
+    elif options.pretend:
+        raise SoundalikeError("--pretend needs --append")
+    given = sets.given(db, options, args, requested(db, options))
+    if only_order:
+        _order(db, options, given)
+    elif options.outliers:
+        _outliers(db, options, given)
     else:
-        request, opening = _from_saved(db, request, options.playlist, style)
-    suggest_and_show(db, options, request, opening)
+        _complete(db, options, given)
 
 
-def _from_file(db: Database, request: Request, path: Path, output: Path | None) -> Set:
-    from ..playlists.reading import read_playlist  # A set given as a query needs no parser.
-
-    with naming(path):
-        entries = read_playlist(path)
-    pairs = list(zip(entries, playlists.Finder(db).match(path, entries), strict=True))
-    _check_matches(path, len(entries), [entry.location for entry, track in pairs if not track])
-    request = request._replace(seeds=[track.id for _, track in pairs if track])
-    if not output:
-        return request, []
-    # A playlist written over itself must not lose what did not match.
-    keep = output.resolve() == path.resolve()
-    style = playlists.configured_style(db, output)
-    rewritten = iter(playlists.entries_for(style, items.fetch(db, request.seeds)))
-    return request, [
-        next(rewritten)._replace(suggested=entry.suggested) if track else entry
-        for entry, track in pairs
-        if track or keep
-    ]
-
-
-def _from_saved(db: Database, request: Request, name: str, style: PathStyle) -> Set:
-    from ..library.saved import completing, exchange, finding, store
-
-    if (playlist_id := store.id_named(db, name)) is None:
-        raise SoundalikeError(f"there is no file and no saved playlist named {name}")
-    opened = finding.open_playlist(db, playlist_id, playlists.Finder(db))
-    members = opened.playlist.contents.entries()
-    unmatched = [m.song.location or m.song.label for m in members if m.key not in opened.found]
-    _check_matches(name, len(members), unmatched)
-    return completing.request_for(opened, request), exchange.entries_of(db, opened, style)
+def _complete(db: Database, options: optparse.Values, given: Given) -> None:
+    request = given.request if options.time is None else _timed(db, options, given)
+    answer = suggest(db, request)
+    showing.tell_seeds(db, answer)
+    showing.explain_if_empty(db, options, request, answer)
+    ids = [choice.track.id for choice in answer.choices]
+    slots = [*given.slots, *((i, True) for i in ids)]
+    if options.order == "flow" and options.output:
+        slots = [slots[place] for place in picking.in_flow(answer.collection, [*map(id_in, slots)])]
+        ids.sort(key={id_in(slot): place for place, slot in enumerate(slots)}.__getitem__)
+    elif options.order == "flow":
+        after = id_in(given.slots[-1]) if options.append else None
+        ids = [ids[place] for place in picking.in_flow(answer.collection, ids, after)]
+    showing.write(db, options, slots)
+    if options.pretend:
+        tell(f"Would add {counted(len(ids), 'track')} to {shown(options.playlist)}.")
+    elif options.append and given.append and ids:
+        backup = given.append(ids)
+        kept = f" The previous version is {shown(backup)}." if isinstance(backup, Path) else ""
+        tell(f"Added {counted(len(ids), 'track')} to {shown(options.playlist)}.{kept}")
+    showing.print_tracks(db, options, answer, ids)
 
 
-def _check_matches(playlist: object, entries: int, unmatched: list[str]) -> None:
-    if not entries:
-        raise SoundalikeError(f"{playlist} lists no tracks")
-    if unmatched:
-        heading = f"No one track in the library fits {len(unmatched):,} of {entries:,} entries:"
-        tell(listed(heading, unmatched, most=MOST_NAMED))
-    if len(unmatched) == entries:
-        raise SoundalikeError(f"no entry of {playlist} is in the library: import its music first")
+def _timed(db: Database, options: optparse.Values, given: Given) -> Request:
+    found = listings.with_ids(db, filter(None, map(id_in, given.slots)))
+    seconds = sum(
+        (slot.seconds or 0) if isinstance(slot, Entry) else found[slot[0]].length
+        for slot in given.slots
+    )
+    if (left := 60 * within("-t", options.time, 0) - seconds) <= 0:
+        raise SoundalikeError(f"-t counts the set too, which lasts {seconds / 60:,.0f} minutes")
+    count = options.limit or MOST_FILTERED_RESULTS
+    return given.request._replace(rules=replace(given.request.rules, count=count, seconds=left))
+
+
+def _order(db: Database, options: optparse.Values, given: Given) -> None:
+    answer = suggest(db, given.request._replace(seeds=_members(given)), pick=lambda _: [])
+    showing.tell_caveats(db, answer)
+    order = picking.in_flow(answer.collection, [*map(id_in, given.slots)])
+    slots = [given.slots[place] for place in order]
+    showing.write(db, options, slots)
+    showing.print_tracks(db, options, answer, list(filter(None, map(id_in, slots))))
+
+
+def _outliers(db: Database, options: optparse.Values, given: Given) -> None:
+    refuse(options, "--outliers", {"output": "-o", "time": "-t", "explain": "--explain"})
+    if options.combine == "model":
+        raise SoundalikeError("--outliers does not go with --combine model")
+    seeds, rules = _members(given), given.request.rules
+    count = options.limit or outliers.usual_count(len(seeds))
+    request = given.request._replace(seeds=seeds, rules=replace(rules, count=count))
+    answer = suggest(db, request, pick=picking.worst_fits)
+    showing.tell_caveats(db, answer)
+    showing.print_tracks(db, options, answer, [choice.track.id for choice in answer.choices])
+
+
+def _members(given: Given) -> list[int]:
+    return list(filter(None, map(id_in, given.slots)))

@@ -11,7 +11,7 @@ from ..errors import SoundalikeError
 from ..library import experiments
 from ..library.database import Database
 from ..recommend.methods import METHODS
-from .suggesting import one_of
+from . import one_of
 
 HEADINGS = {
     "albums": "Album completion (Logan): how often the hidden track is among the first, in %",
@@ -22,8 +22,6 @@ HEADINGS = {
 
 
 def run(db: Database, options: optparse.Values, args: list[str]) -> None:
-    if args:
-        raise SoundalikeError("evaluate takes no query")
     names = [one_of("--method", name, METHODS) for name in options.method or METHODS]
     if options.combine:
         one_of("--combine", options.combine, METHODS["emd"].combines)

@@ -4,15 +4,12 @@ import optparse
 
 from beets import ui
 
-from ..errors import SoundalikeError
 from ..library import collection, models
 from ..library.database import Database
 from . import reports
 
 
 def run(db: Database, options: optparse.Values, args: list[str]) -> None:
-    if args:
-        raise SoundalikeError("learn takes no arguments: set soundalike.playlists instead")
     _, before = collection.load(db, "taste")
     models.refit(db)
     learned = collection.StoredCollection(db, thorough=True, reread=True)

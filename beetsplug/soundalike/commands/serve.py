@@ -4,25 +4,20 @@ import optparse
 import threading
 import webbrowser
 
-from ..errors import SoundalikeError
 from ..library.database import Database, SharedDatabase
 from ..server import serving
 from ..server.live import Analyse, Live
 from ..settings import HIGHEST_PORT
-from . import analyze, tell
+from . import analyze, tell, within
 
 
 def run(db: Database, options: optparse.Values, args: list[str]) -> None:
-    if args:
-        raise SoundalikeError("serve takes no arguments")
     shared = for_serving(db, options.host, options.port)
     serve(shared, lambda stop: analyze.analyse_items(shared, None, stop=stop), browse=options.open)
 
 
 def for_serving(db: Database, host: str | None, port: int | None) -> Database:
-    port = db.settings.port if port is None else port
-    if not 0 <= port <= HIGHEST_PORT:
-        raise SoundalikeError(f"--port must be from 0 to {HIGHEST_PORT}")
+    port = db.settings.port if port is None else within("--port", port, 0, HIGHEST_PORT)
     return SharedDatabase(db.lib, db.settings._replace(host=host or db.settings.host, port=port))
 
 

@@ -1,15 +1,92 @@
 """`beet similar`."""
 
 import optparse
+import os
+import shlex
+
+from beets import ui
 
 from ..errors import SoundalikeError
-from ..library import items
+from ..library import items, picking
 from ..library.database import Database
-from .suggesting import requested, suggest_and_show
+from ..library.suggestions import Request, suggest
+from ..names import GUESTS
+from . import refuse, showing, tell
+from .requesting import requested
+
+FOR_TRACKS_ONLY = {"explain": "--explain", "shuffle": "--shuffle", "seed": "--seed"}
 
 
 def run(db: Database, options: optparse.Values, args: list[str]) -> None:
     if not "".join(args).strip():
         raise SoundalikeError("give a query for the seed, as in `beet similar title:Yesterday`")
-    seeds = items.required_ids(db, args)
-    suggest_and_show(db, options, requested(db, options, seeds, same_album=options.same_album))
+    request = requested(db, options, same_album=options.same_album)
+    if options.order == "flow" and (options.album or options.artists):
+        raise SoundalikeError("--order flow orders tracks, not albums or artists")
+    if options.album:
+        _albums(db, options, request, args)
+    elif options.artists:
+        _artists(db, options, request._replace(seeds=items.required_ids(db, args)))
+    else:
+        _tracks(db, options, request._replace(seeds=items.required_ids(db, args)))
+
+
+def _tracks(db: Database, options: optparse.Values, request: Request) -> None:
+    answer = suggest(db, request)
+    showing.tell_seeds(db, answer)
+    showing.explain_if_empty(db, options, request, answer)
+    ids = [choice.track.id for choice in answer.choices]
+    if options.order == "flow":
+        ids = [ids[place] for place in picking.in_flow(answer.collection, ids)]
+    showing.write(db, options, [(i, True) for i in ids])
+    showing.print_tracks(db, options, answer, ids)
+
+
+def _albums(db: Database, options: optparse.Values, request: Request, args: list[str]) -> None:
+    refuse(options, "-a", {**FOR_TRACKS_ONLY, "artists": "--artists"})
+    with items.explained_query(shlex.join(args)):
+        seeds = items.on_albums(db, [album["id"] for album in db.lib.albums(args)])
+    if not seeds:
+        raise SoundalikeError(f"no album matches {shlex.join(args)}: try a wider query")
+    answer = suggest(db, request._replace(seeds=seeds), pick=picking.albums)
+    showing.tell_seeds(db, answer)
+    scores = {choice.track.id: round(choice.score, 6) for choice in answer.choices}
+    leaders = items.fetch(db, list(scores))
+    found = [(album, scores[item["id"]]) for item in leaders if (album := item.get_album())]
+    if not found:
+        if options.output:
+            raise SoundalikeError("there is no other analysed album")
+        tell("No suggestions: there is no other analysed album.")
+    if options.output:
+        excluded = answer.collection.tracks.excluded
+        ids = [item["id"] for album, _ in found for item in album.items()]
+        showing.write(db, options, [(i, True) for i in ids if i not in excluded])
+    if not options.json:
+        for album, _ in found:
+            ui.print_(format(album))
+        return
+    showing.print_json(
+        [
+            {
+                "id": album.id,
+                "score": score,
+                "artist": album.albumartist,
+                "title": album.album,
+                "path": os.fsdecode(album.item_dir()),
+            }
+            for album, score in found
+        ]
+    )
+
+
+def _artists(db: Database, options: optparse.Values, request: Request) -> None:
+    refuse(options, "--artists", {**FOR_TRACKS_ONLY, "output": "-o"})
+    answer = suggest(db, request, pick=picking.artists)
+    showing.tell_seeds(db, answer)
+    if not answer.choices:
+        tell("No suggestions: no other artist has an analysed track.")
+    if options.json or options.format:  # Each artist's closest track stands for them.
+        showing.print_tracks(db, options, answer, [choice.track.id for choice in answer.choices])
+        return
+    for choice in answer.choices:
+        ui.print_(GUESTS.sub("", choice.track.artist))

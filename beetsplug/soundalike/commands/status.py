@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from beets import ui
 
-from ..errors import RUN_ANALYZE, SoundalikeError
+from ..errors import RUN_ANALYZE
 from ..library import files
 from ..library.collection import StoredCollection
 from ..library.database import Database
@@ -15,8 +15,6 @@ from . import reports
 
 
 def run(db: Database, options: optparse.Values, args: list[str]) -> None:
-    if args:
-        raise SoundalikeError("status takes no arguments")
     found = files.survey(db)
     by_state = defaultdict(list)
     for file in found:

@@ -7,11 +7,14 @@ import numpy as np
 
 from ..arrays import Floats
 from ..audio import Analysis
+from ..errors import SoundalikeError
 from .database import IN_LIST, LINKED, Database, id_list, raise_revision
 from .files import File
 
 # Shao's variances overflow float16. With the rest in it, a row fits one 4 KB page.
 FEATURES_TYPE, COMPACT_TYPE = "<f4", "<f2"
+STORE = """REPLACE INTO soundalike_analyses VALUES (
+    (SELECT id FROM soundalike_analyses WHERE audio_key = ?), ?, ?, ?, ?, ?, ?, ?)"""
 
 
 class Outcome(NamedTuple):
@@ -37,12 +40,7 @@ def save(db: Database, outcomes: Sequence[Outcome]) -> None:
     with db.writing() as tx:
         for file, key, analysis, problem, retry in outcomes:
             if analysis:
-                tx.mutate(
-                    """REPLACE INTO soundalike_analyses VALUES (
-                           (SELECT id FROM soundalike_analyses WHERE audio_key = ?),
-                           ?, ?, ?, ?, ?, ?, ?)""",
-                    [key, key, db.version, *_encode(analysis)],
-                )
+                tx.mutate(STORE, [key, key, db.version, *_encode(analysis)])
             size, mtime_ns = file.stamp if file.stamp and not retry else (None, None)
             tx.mutate(
                 """REPLACE INTO soundalike_files SELECT id, ?, added, ?, ?, ?,
@@ -72,6 +70,8 @@ def column(db: Database, name: str, ids: Sequence[int]) -> Floats:
     """Return one kind of descriptor, as a row for each of these analyses."""
     rows = db.rows(f"SELECT id, {name} FROM soundalike_analyses WHERE id {IN_LIST}", id_list(ids))
     by_id = dict(map(tuple, rows))
+    if by_id.keys() != set(ids):
+        raise SoundalikeError("analyses were pruned during the query: try again")
     dtype = FEATURES_TYPE if name == "features" else COMPACT_TYPE
     return np.frombuffer(b"".join(by_id[i] for i in ids), dtype).reshape(len(ids), -1)
 

@@ -41,7 +41,7 @@ def draw(db: Database, learned: StoredCollection, catalogue: Catalogue) -> Atlas
         WHERE analysis_id ORDER BY item_id"""
     ids, analysis_ids = np.array(db.rows(linked, db.version), int).reshape(-1, 2).T
     rows = rows_of(learned.model["analysis_id"], analysis_ids.tolist())
-    shown = (rows >= 0) & np.isin(ids, catalogue.ids)
+    shown = (rows >= 0) & np.isin(ids, catalogue.ids) & ~np.isin(ids, [*learned.tracks.excluded])
     ids, positions = ids[shown], _positions(db, learned)[rows[shown]]
     if not len(ids):
         return Atlas(ids, positions, ids, [])

@@ -21,8 +21,9 @@ ITEMS_A_READ = 10_000  # A long read would keep beets from writing.
 class Catalogue:
     """An item's place here is its place among the ids."""
 
-    def __init__(self, chunks: Sequence[str]) -> None:
-        self.digest = _digest(chunks)
+    def __init__(self, chunks: Sequence[str], digest: int) -> None:
+        self.digest = digest
+        """Changes with the tags here, and with any item's path or length."""
         rows = [row for chunk in chunks for row in json.loads(chunk)]
         columns = list(zip(*rows, strict=True)) or [()] * len(TEXTS + NUMBERS)
         self.texts = {name: Column.of(columns[i]) for i, name in enumerate(TEXTS)}
@@ -45,16 +46,18 @@ class Catalogue:
     @classmethod
     def read(cls, db: Database, earlier: "Catalogue | None" = None) -> "Catalogue":
         numbers = ", ".join(f"CAST(coalesce({name}, 0) AS INTEGER)" for name in NUMBERS)
-        chunks, last = [], -1
+        chunks, digest, last = [], 0, -1
         while last is not None:
             # As one string, the rows are compared and read without a step of Python for each.
-            ((chunk, last),) = db.rows(
-                f"""SELECT json_group_array(json_array({as_text(*TEXTS)}, {numbers})), max(id)
+            ((chunk, files, last),) = db.rows(
+                f"""SELECT json_group_array(json_array({as_text(*TEXTS)}, {numbers})),
+                        CAST(total(length) || coalesce(group_concat(path), '') AS BLOB), max(id)
                     FROM (SELECT * FROM items WHERE id > ? ORDER BY id LIMIT {ITEMS_A_READ})""",
                 last,
             )
             chunks.append(chunk)
-        return earlier if earlier and earlier.digest == _digest(chunks) else cls(chunks)
+            digest = zlib.crc32(chunk.encode() + files, digest)
+        return earlier if earlier and earlier.digest == digest else cls(chunks, digest)
 
     def places_of(self, ids: Sequence[int] | Ints) -> Ints:
         """The places of those ids that are here."""
@@ -88,6 +91,11 @@ class Groups(NamedTuple):
         codes[order] = np.argsort(np.argsort(starts))[inverse]
         return cls(codes, order[np.sort(starts)], np.bincount(codes[order]))
 
+    def holding(self, places: Ints) -> Ints:
+        """The group of each of these items that has one."""
+        codes: Ints = self.codes[places]
+        return codes[codes < len(self.firsts)]
+
     def each(self, groups: Ints) -> Iterator[tuple[int, int]]:
         """The first item's place, and the size."""
         return zip(self.firsts[groups].tolist(), self.sizes[groups].tolist(), strict=True)
@@ -103,7 +111,3 @@ def best_first(scores: Ints, order: Ints) -> Ints:
     """Drop from `order` what scores 0, and sort the rest, keeping the order among equals."""
     matches = order[scores[order] > 0]
     return matches[np.argsort(-scores[matches], kind="stable")]
-
-
-def _digest(chunks: Sequence[str]) -> str:
-    return f"{zlib.crc32(''.join(chunks).encode()):x}"

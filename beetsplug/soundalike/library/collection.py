@@ -1,6 +1,6 @@
 """The library as the methods see it, learning again whatever has gone out of date."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from copy import copy
 from functools import cached_property
@@ -97,15 +97,17 @@ class StoredCollection:
                 arrays = self.store("graph", basis, song_graph(self)._asdict())
         return SongGraph(*(arrays[name] for name in SongGraph._fields))
 
-    def without(self, source_path: bytes) -> "StoredCollection":
-        """Hide a list and its near copies, which would vouch for what was just taken out of it."""
-        own = [source for source in self._learned_from if source.path == source_path]
+    def without(self, paths: Sequence[bytes]) -> "StoredCollection":
+        """Hide lists and their near copies, which would vouch for what was taken out of them."""
+        own = [source for source in self._learned_from if any(map(source.is_at, paths))]
         if not own:
             return self
-        rest = copy(self)
-        rest._learned_from = [s for s in self._learned_from if s.lists != own[0].lists]
-        twins = self.taste.lists.twins(self.tracks.lists(own).members, row_count(self.model))
-        rest.taste = self.taste.without(twins)
+        rest, count = copy(self), row_count(self.model)
+        rest._learned_from = [
+            s for s in self._learned_from if s.lists not in {o.lists for o in own}
+        ]
+        twins = [self.taste.lists.twins(rows, count) for rows in self.tracks.lists(own).each()]
+        rest.taste = self.taste.without(np.concatenate([np.empty(0, int), *twins]))
         return rest
 
     def prepare(self, *, graph: bool) -> None:

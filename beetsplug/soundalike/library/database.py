@@ -70,19 +70,21 @@ class Database:
         return f"{self.state('files_revision')}.{self.state('tags_revision')}"
 
     def note_changed_tags(self) -> None:
-        if self.rows(
+        if self.settings.exclude or self.rows(
             "SELECT 1 FROM soundalike_learned UNION ALL SELECT 1 FROM soundalike_sources LIMIT 1"
         ):
             with self.writing() as tx:
                 raise_revision(tx, "tags")
 
     @contextmanager
-    def writing(self) -> Generator[Transaction]:
+    def writing(self, *, exclusive: bool = False) -> Generator[Transaction]:
+        """With `exclusive`, not even a reader can hold up the commit."""
         # beets commits even after an exception, and keeps its lock for ever if that
         # commit fails. Ending the transaction here leaves it nothing to commit.
         with explained_errors(), self.lib.transaction() as tx:
+            # This fails if beets has a transaction open, which is not ours to roll back.
+            tx.mutate("BEGIN EXCLUSIVE" if exclusive else "BEGIN IMMEDIATE")
             try:
-                tx.mutate("BEGIN IMMEDIATE")
                 yield tx
                 tx.mutate("COMMIT")
             except BaseException:
@@ -91,7 +93,7 @@ class Database:
                 raise
 
     def _schema_version(self) -> int:
-        if not self.rows("SELECT 1 FROM sqlite_master WHERE name = 'soundalike_state'"):
+        if not is_set_up(self.lib):
             return 0
         version = self.state("schema_version")
         if version > len(MIGRATIONS):
@@ -110,6 +112,11 @@ class Database:
                 "UPDATE soundalike_state SET value = ? WHERE name = 'schema_version'",
                 [len(MIGRATIONS)],
             )
+
+
+def is_set_up(lib: Library) -> bool:
+    with explained_errors(), lib.transaction() as tx:
+        return bool(tx.query("SELECT 1 FROM sqlite_master WHERE name = 'soundalike_state'"))
 
 
 def raise_revision(tx: Transaction, of: str) -> None:

@@ -44,6 +44,9 @@ def evaluate(db: Database, names: Sequence[str], combine: str | None = None) -> 
 class Laboratory:
     def __init__(self, db: Database) -> None:
         ids = np.array(analyses.ids_in_use(db), np.int64)
+        if db.settings.exclude and len(ids):
+            tracks = Tracks(db, ids)
+            ids = ids[tracks.rows_of(set(db.integers("SELECT id FROM items")) - tracks.excluded)]
         if not len(ids):
             raise NotAnalysedError
         self.library_size = len(ids)
@@ -54,8 +57,8 @@ class Laboratory:
         self.tracks = Tracks(db, ids)
         self.analysis_ids = ids
         self.recordings = StoredRecordings(db, ids)
-        tracks = self.tracks.every()
-        self.tags, self.albums = Tags.of(tracks, len(ids)), _albums(tracks)
+        every = self.tracks.every()
+        self.tags, self.albums = Tags.of(every, len(ids)), _albums(every)
         self.lists = _distinct(self.tracks.lists(read), len(ids))
         self._features, self._halves = analyses.load(db, ids.tolist())
         self._model = self._fitted(np.arange(len(ids)))

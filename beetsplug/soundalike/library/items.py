@@ -1,20 +1,18 @@
 """Find beets items, building Item objects only for display."""
 
 import json
-import os
 import shlex
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterable, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 from beets.dbcore.db import DBCustomFunctionError
-from beets.dbcore.query import FieldQuery, InQuery, Query
+from beets.dbcore.query import AndQuery, FieldQuery, InQuery, NotQuery, OrQuery, Query, TrueQuery
 from beets.dbcore.sort import Sort
 from beets.library import Album, Item, parse_query_parts
-from beets.util import displayable_path
 
-from ..errors import SoundalikeError
-from .database import Database
+from ..errors import NoMatchError, SoundalikeError
+from .database import IN_LIST, Database, id_list
 
 ITEMS_A_QUERY = 500
 # A flexible attribute of the item, and of its album. Each takes the attribute's name.
@@ -38,7 +36,28 @@ def required_ids(db: Database, parts: Sequence[str]) -> list[int]:
     with explained_query(text):
         if ids := matching_ids(db, parse(parts)[0]):
             return ids
-    raise SoundalikeError(f"no track matches {text}: try a wider query")
+    raise NoMatchError(f"no track matches {text}: try a wider query")
+
+
+def union(db: Database, queries: Iterable[str]) -> set[int]:
+    return {i for text in queries for i in required_ids(db, split_query(text))}
+
+
+def excluded_ids(db: Database) -> set[int]:
+    ids: set[int] = set()
+    for text in db.settings.exclude:
+        with explained_query(f"in soundalike.exclude, {text}"):
+            query, _ = parse(split_query(text))
+            if "similar" in query.field_names:
+                raise ValueError("it cannot use similar:")
+            ids.update(matching_ids(db, query))
+    return ids
+
+
+def on_albums(db: Database, album_ids: Iterable[int]) -> list[int]:
+    return db.column(
+        f"SELECT id FROM items WHERE album_id {IN_LIST} ORDER BY 1", id_list(album_ids)
+    )
 
 
 def parse(parts: Sequence[str]) -> tuple[Query, Sort]:
@@ -58,6 +77,11 @@ def matching_ids(db: Database, query: Query) -> list[int]:
     if where:
         join = Item.relation_join if query.field_names & Item.other_db_fields else ""
         return sorted(db.integers(f"SELECT items.id FROM items {join} WHERE {where}", *values))
+    if isinstance(query, AndQuery | OrQuery):
+        each = [set(matching_ids(db, part)) for part in query.subqueries]
+        return sorted(set.intersection(*each) if isinstance(query, AndQuery) else set.union(*each))
+    if isinstance(query, NotQuery):
+        return sorted({*matching_ids(db, TrueQuery())} - {*matching_ids(db, query.subquery)})
     if isinstance(query, FieldQuery) and _is_flexible(query.field_name):
         return _with_attribute(db, query)
     return sorted(item.id for item in db.lib.items(query) if item.id is not None)
@@ -90,8 +114,3 @@ def fetch(db: Database, ids: Sequence[int]) -> list[Item]:
         for item in db.lib.items(InQuery("id", ids[start : start + ITEMS_A_QUERY]))
     }
     return [found[i] for i in ids if i in found]
-
-
-def label(item: Item) -> str:
-    name = " - ".join(filter(None, [item.artist, item.title]))
-    return name or displayable_path(os.path.basename(item.path))

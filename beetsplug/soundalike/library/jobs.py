@@ -21,10 +21,13 @@ MOST_UNSAVED = 2000
 @dataclass
 class Report:
     analysed: int = 0
+    recognised: int = 0
     failed: list[File] = field(default_factory=list)
 
 
-def analyse(db: Database, files: Sequence[File], stop: Event | None = None) -> Report:
+def analyse(
+    db: Database, files: Sequence[File], stop: Event | None = None, *, known_only: bool = False
+) -> Report:
     """Link each file to its analysis, making one only for audio that has none."""
     report = Report()
     unsaved: list[Outcome] = []
@@ -40,10 +43,17 @@ def analyse(db: Database, files: Sequence[File], stop: Event | None = None) -> R
         disable=None,
     )
     try:
-        with bar, closing(workers.analyse_all(files, known, db.settings)) as outcomes:
+        with (
+            bar,
+            closing(
+                workers.analyse_all(files, None if known_only else known, db.settings)
+            ) as outcomes,
+        ):
             for done in outcomes:
-                unsaved += done
                 bar.update(len(done))
+                done = [outcome for outcome in done if not known_only or outcome.key in known]
+                unsaved += done
+                report.recognised += sum(bool(o.key and not o.analysis) for o in done)
                 report.analysed += sum(outcome.analysis is not None for outcome in done)
                 report.failed += [o.file._replace(problem=o.problem) for o in done if o.problem]
                 if stop and stop.is_set():

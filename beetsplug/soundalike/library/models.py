@@ -109,6 +109,12 @@ def refit(db: Database) -> None:
     _refit(db, ids, revision)
 
 
+def clear(db: Database) -> None:
+    with db.writing() as tx:
+        for table in "models", "arrays", "learned":
+            tx.mutate(f"DELETE FROM soundalike_{table}")
+
+
 def _version(db: Database) -> str:
     return f"{model.MODEL_VERSION}/{db.version}"
 

@@ -5,13 +5,15 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from beets.library import Item
-
 from ..playlists import Entry
 from ..playlists.matching import Known, Matcher
 from ..playlists.paths import PathStyle, style_of
-from . import items
+from . import listings
 from .database import Database
+from .listings import Listing
+
+Slot = tuple[int, bool] | Entry
+"""An item's id and whether it is a suggestion, or an entry that matches no item."""
 
 
 class Finder:
@@ -46,12 +48,28 @@ class Finder:
         distinct = list(dict.fromkeys(filter(None, folders)))
         return [self._matcher.match(entry, distinct) for entry in entries]
 
+    def listings(self, playlist: Path | None, entries: Iterable[Entry]) -> list[Listing | None]:
+        """Check the matches against the library, which may have changed since it was read."""
+        tracks = self.match(playlist, entries)
+        found = listings.with_ids(self._db, (track.id for track in tracks if track))
+        current = {(i, self._db.file_at(one.stored_path)): one for i, one in found.items()}
+        return [current.get((track.id, Path(track.path))) if track else None for track in tracks]
 
-def entries_for(style: PathStyle, members: Sequence[Item]) -> list[Entry]:
-    return [
-        Entry(style.spell(os.fsdecode(item.path)), items.label(item), item.length)
-        for item in members
-    ]
+
+def id_in(slot: Slot) -> int | None:
+    return None if isinstance(slot, Entry) else slot[0]
+
+
+def entries_for(db: Database, style: PathStyle, slots: Sequence[Slot]) -> list[Entry]:
+    found = listings.with_ids(db, filter(None, map(id_in, slots)))
+    entries = []
+    for slot in slots:
+        if isinstance(slot, Entry):
+            entries.append(slot)
+        elif track := found.get(slot[0]):
+            location = style.spell(str(db.file_at(track.stored_path)))
+            entries.append(Entry(location, track.label, track.length, suggested=slot[1]))
+    return entries
 
 
 def configured_style(db: Database, playlist: Path | None) -> PathStyle:
@@ -65,11 +83,8 @@ def configured_style(db: Database, playlist: Path | None) -> PathStyle:
     return PathStyle(named.get(settings.relative_to, settings.relative_to), settings.prefix)
 
 
-def own_style(
-    db: Database, playlist: Path, entries: Sequence[Entry], tracks: Sequence[Known | None]
-) -> PathStyle:
-    """The style in which a file's entries name their tracks."""
-    pairs = [(e.location, track.path) for e, track in zip(entries, tracks, strict=True) if track]
+def own_style(db: Database, playlist: Path, pairs: Sequence[tuple[str, str]]) -> PathStyle:
+    """The style of a file, from pairs of an entry's location and its track's path."""
     bases = _folder_of(playlist), _music_folder(db)
     return style_of(pairs, configured_style(db, playlist), bases)
 

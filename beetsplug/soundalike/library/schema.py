@@ -81,8 +81,20 @@ ADD_PLAYLISTS = (
         file BLOB,
         file_digest TEXT,
         unsaved INTEGER,
+        only_opened INTEGER,
         contents BLOB
     )""",
 )
 
-MIGRATIONS = (CREATE_TABLES, ADD_PLAYLISTS)
+# The labels that `tag` has set, which it must not learn from.
+ADD_PROPOSALS = (
+    """CREATE TABLE soundalike_proposals (
+        audio_key BLOB NOT NULL,
+        field TEXT NOT NULL,
+        value TEXT NOT NULL,
+        added REAL,
+        PRIMARY KEY (audio_key, field, value)
+    )""",
+)
+
+MIGRATIONS = (CREATE_TABLES, ADD_PLAYLISTS, ADD_PROPOSALS)

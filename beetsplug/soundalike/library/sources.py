@@ -59,6 +59,10 @@ class Source(NamedTuple):
             self.path.removeprefix(SAVED) if self.kind == "saved" else os.path.basename(self.path)
         )
 
+    def is_at(self, path: bytes) -> bool:
+        same_name = os.path.basename(path) == os.path.basename(self.path)
+        return same_name and path in {self.path, os.path.realpath(self.path)}
+
     def weighted_lists(self) -> list[tuple[list[int], float]]:
         return list(map(tuple, json.loads(self.lists)))
 
@@ -145,7 +149,8 @@ def _stamped(
         else:
             stamp = f"{status.st_size}/{status.st_mtime_ns}/{setup}"
             yield bytes(path), is_history, stamp, status.st_size
-    saved = "SELECT name, id, revision FROM soundalike_playlists WHERE deleted_at IS NULL"
+    saved = """SELECT name, id, revision FROM soundalike_playlists
+        WHERE deleted_at IS NULL AND NOT only_opened"""
     for name, playlist_id, revision in db.rows(saved):
         yield saved_path(name), False, f"{playlist_id}/{revision}", 0
 

@@ -1,12 +1,15 @@
 """Answer a request for suggestions from the library as it is now."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from math import inf
 from typing import NamedTuple, Protocol
 
+import numpy as np
+
 from ..arrays import Ints
-from ..errors import RUN_ANALYZE, NotAnalysedError, SoundalikeError
+from ..errors import RUN_ANALYZE, ManyChangedError, NotAnalysedError, SoundalikeError
+from ..model import row_count
 from ..recommend.choice import Choice, choose
 from ..recommend.explanations import explain
 from ..recommend.methods import METHODS, Query
@@ -32,8 +35,8 @@ class Request(NamedTuple):
     explain: bool = False
     heard: Sequence[int] = ()
     """Left out, with their versions, without steering."""
-    own_source: bytes = b""
-    """The list that the seeds come from, which is not to count as evidence."""
+    own_sources: Sequence[bytes] = ()
+    """The lists that the seeds come from, which are not to count as evidence."""
 
 
 class Why(NamedTuple):
@@ -60,7 +63,53 @@ class Holder(Protocol):
     def renew(self) -> StoredCollection: ...
 
 
-def suggest(db: Database, request: Request, holder: Holder | None = None) -> Answer:
+class Scene:
+    """A request, in terms of a collection's rows and tracks."""
+
+    def __init__(self, collection: StoredCollection, request: Request, barred: set[int]) -> None:
+        self.collection, self.request, self.method = collection, request, METHODS[request.method]
+        tracks, self._barred = collection.tracks, barred
+        self.seeds, unliked = tracks.with_ids(request.seeds), tracks.with_ids(request.unliked)
+        self.heard = [*unliked, *tracks.with_ids(request.heard)]
+        if not self.seeds:
+            raise SoundalikeError("the library changed during the query: try again")
+        if self.method.needs_lists and not collection.has_lists:
+            raise SoundalikeError("this method needs playlists: see `beet soundalike status`")
+        rows = None if request.candidates is None else tracks.rows_of(request.candidates)
+        liked_rows, unliked_rows = (sorted({t.row for t in some}) for some in (self.seeds, unliked))
+        self.query = Query(liked_rows, unliked_rows, request.combine, rows)
+
+    def allows(self, item_id: int) -> bool:
+        if item_id in self._barred or item_id in self.collection.tracks.excluded:
+            return False
+        return self.request.candidates is None or item_id in self.request.candidates
+
+    def rows(self) -> Ints:
+        rows = self.query.candidates
+        return np.arange(row_count(self.collection.model)) if rows is None else rows
+
+    def tracks_at(self, rows: Ints) -> list[Track]:
+        return [track for track in self.collection.tracks.at_rows(rows) if self.allows(track.id)]
+
+
+def best_tracks(scene: Scene) -> list[Choice]:
+    return choose(
+        scene.method.scores(scene.collection, scene.query),
+        scene.collection.model["sound"],
+        scene.tracks_at,
+        rows=scene.rows(),
+        seeds=scene.seeds,
+        heard=scene.heard,
+        rules=scene.request.rules,
+    )
+
+
+def suggest(
+    db: Database,
+    request: Request,
+    holder: Holder | None = None,
+    pick: Callable[[Scene], list[Choice]] = best_tracks,
+) -> Answer:
     if not files.any_analysed(db):
         raise NotAnalysedError
     unliked = set(request.unliked)
@@ -81,19 +130,24 @@ def suggest(db: Database, request: Request, holder: Holder | None = None) -> Ans
     if (rows_of(collection.model["analysis_id"], analysis_ids) < 0).any():
         collection = renew()
 
-    # A suggestion's file may hold other audio by now. Checking only those that are
-    # chosen keeps the query quick.
     for _ in range(MOST_ROUNDS):
-        choices, explanations = _choose(collection.without(request.own_source), request, barred)
-        ranked_as = {c.track.id: collection.model["analysis_id"][c.track.row] for c in choices}
-        chosen = _verified(db, list(ranked_as))
-        wrong = [file for file in chosen if file.analysis_id != ranked_as[file.item_id]]
-        if not wrong:
-            missing = [file for file in chosen if file.state is State.MISSING]
-            return Answer(choices, explanations, seeds, unusable, missing, collection)
+        scene = Scene(collection.without(request.own_sources), request, barred)
+        choices = pick(scene)
+        tracks = [choice.track for choice in choices]
+        if not (wrong := misranked(db, collection, tracks)):
+            found = files.survey(db, [track.id for track in tracks])
+            missing = [file for file in found if file.state is State.MISSING]
+            whys = _explained(scene, tracks) if request.explain else {}
+            return Answer(choices, whys, seeds, unusable, missing, collection)
         barred |= {file.item_id for file in wrong if not file.analysis_id}
         collection = renew()
-    raise SoundalikeError(f"many files have changed or are missing: {RUN_ANALYZE}")
+    raise ManyChangedError
+
+
+def misranked(db: Database, collection: StoredCollection, tracks: Sequence[Track]) -> list[File]:
+    """The files that hold other audio by now. Checking only chosen ones keeps a query quick."""
+    ranked_as = {track.id: collection.model["analysis_id"][track.row] for track in tracks}
+    return [f for f in _verified(db, list(ranked_as)) if f.analysis_id != ranked_as[f.item_id]]
 
 
 def why_nothing(db: Database, request: Request, holder: Holder | None = None) -> str:
@@ -123,40 +177,12 @@ def _verified(db: Database, item_ids: Sequence[int]) -> list[File]:
     return files.survey(db, item_ids)
 
 
-def _choose(
-    collection: StoredCollection, request: Request, barred: set[int]
-) -> tuple[list[Choice], dict[int, Why]]:
-    tracks, allowed, method = collection.tracks, request.candidates, METHODS[request.method]
-    seeds, unliked = tracks.with_ids(request.seeds), tracks.with_ids(request.unliked)
-    if not seeds:
-        raise SoundalikeError("the library changed during the query: try again")
-    if method.needs_lists and not collection.has_lists:
-        raise SoundalikeError("this method needs playlists: see `beet soundalike status`")
-    seed_at = {seed.row: seed.id for seed in seeds}
-    rows = None if allowed is None else tracks.rows_of(allowed)
-    query = Query(sorted(seed_at), sorted({t.row for t in unliked}), request.combine, rows)
-
-    def candidates_at(rows: Ints) -> list[Track]:
-        return [
-            track
-            for track in tracks.at_rows(rows)
-            if track.id not in barred and (allowed is None or track.id in allowed)
-        ]
-
-    choices = choose(
-        method.scores(collection, query),
-        collection.model["sound"],
-        candidates_at,
-        rows=rows,
-        seeds=seeds,
-        heard=[*unliked, *tracks.with_ids(request.heard)],
-        rules=request.rules,
-    )
-    explained = [choice.track for choice in choices if request.explain]
-    explanations = explain(method, collection, query, [track.row for track in explained])
-    return choices, {
+def _explained(scene: Scene, tracks: list[Track]) -> dict[int, Why]:
+    seed_at = {seed.row: seed.id for seed in scene.seeds}
+    found = explain(scene.method, scene.collection, scene.query, [track.row for track in tracks])
+    return {
         track.id: Why(seed_at[seed_row], reasons)
-        for track, (seed_row, reasons) in zip(explained, explanations, strict=True)
+        for track, (seed_row, reasons) in zip(tracks, found, strict=True)
     }
 
 

@@ -1,7 +1,7 @@
 """Join the rows of a model to the items that have them, with today's tags."""
 
 import json
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Hashable, Iterable
 from functools import cached_property
 
 import numpy as np
@@ -12,14 +12,17 @@ from ..errors import SoundalikeError
 from ..model.lists import Lists
 from ..recommend.taste import Tags
 from ..recommend.tracks import Track
+from . import items
 from .database import IN_LIST, LINKED, Database, as_text, id_list
-from .items import ATTRIBUTE
 from .models import rows_of
 from .sources import Source
 
 # A compilation with no album artist is still one album.
 ALBUM_ARTIST = "nullif(albumartist, ''), album_id"
-TEXT_TAGS = ("artist", "title", "album", ALBUM_ARTIST, "mb_trackid", "mb_workid", "genres")
+TEXT_TAGS = ("artist", "title", "album", ALBUM_ARTIST, "mb_trackid", "mb_workid")
+# The `parentwork` plugin names the whole work, where `work` may name one movement.
+WORK = """(SELECT nullif(value, '') FROM item_attributes
+    WHERE entity_id = items.id AND key = 'parentwork'), work"""
 MULTI_VALUE_SEPARATOR = "\\\N{SYMBOL FOR NULL}"
 
 
@@ -33,9 +36,29 @@ class Tracks:
         return self._select("item_id", item_ids)
 
     def rows_of(self, item_ids: Collection[int]) -> Ints:
+        rows = self.row_of_each(np.fromiter(item_ids, int, len(item_ids)))
+        return np.flatnonzero(np.bincount(rows[rows >= 0]))
+
+    def row_of_each(self, item_ids: Ints) -> Ints:
+        """-1 where an item has none."""
         linked_ids, rows = self._links
-        wanted = np.isin(linked_ids, np.fromiter(item_ids, int, len(item_ids))) & (rows >= 0)
-        return np.flatnonzero(np.bincount(rows[wanted]))
+        by_id = np.full(max(linked_ids.max(initial=0), item_ids.max(initial=0)) + 1, -1)
+        by_id[linked_ids] = rows
+        return by_id[item_ids]
+
+    @cached_property
+    def excluded(self) -> set[int]:
+        """The ids of the items that the user's `exclude` setting matches."""
+        return items.excluded_ids(self._db)
+
+    def ids_by(self, column: str) -> list[tuple[Hashable, list[int]]]:
+        """The items that have an analysis, for each value of a column."""
+        rows = self._db.rows(
+            f"""SELECT items.{column}, json_group_array(item_id)
+                FROM items JOIN soundalike_files f ON {LINKED} WHERE analysis_id GROUP BY 1""",
+            self._db.version,
+        )
+        return [(value, json.loads(ids)) for value, ids in rows]
 
     @cached_property
     def _links(self) -> tuple[Ints, Ints]:
@@ -67,11 +90,12 @@ class Tracks:
         )
 
     def _select(self, column: str, ids: Iterable[int]) -> list[Track]:
-        texts = as_text(*TEXT_TAGS, self._counted_name)
         found = self._db.rows(
-            f"""SELECT analysis_id, item_id, seconds, fingerprint, {texts},
+            f"""SELECT analysis_id, item_id, seconds, fingerprint, {as_text(*TEXT_TAGS, WORK)},
                     CAST(coalesce(nullif(original_year, 0), year, 0) AS INTEGER),
-                    coalesce(nullif(length, 0), seconds)
+                    coalesce(nullif(length, 0), seconds),
+                    CAST(coalesce(1000 * disc, 0) + coalesce(track, 0) AS INTEGER),
+                    {as_text("genres", self._counted_name)}
                 FROM soundalike_files f
                 JOIN items ON {LINKED}
                 JOIN soundalike_analyses a ON a.id = analysis_id
@@ -80,12 +104,8 @@ class Tracks:
         )
         rows = rows_of(self._analysis_ids, [values[0] for values in found]).tolist()
         return [
-            Track._make(
-                (item_id, row, *tags, first_value(genres), first_value(names), year, length)
-            )
-            for row, (_, item_id, *tags, genres, names, year, length) in zip(
-                rows, found, strict=True
-            )
+            Track._make((item_id, row, *tags, first_value(genres), first_value(names)))
+            for row, (_, item_id, *tags, genres, names) in zip(rows, found, strict=True)
             if row >= 0
         ]
 
@@ -103,4 +123,4 @@ def _field_sql(db: Database, field: str) -> tuple[str, list[str]]:
     on_item, on_album = lookup.format("item"), lookup.format("album")
     if not db.rows(f"{on_item} UNION ALL {on_album} LIMIT 1", field, field):
         raise SoundalikeError(f"soundalike.variety_field: no track has a field named {field!r}")
-    return ATTRIBUTE, [field, field]
+    return items.ATTRIBUTE, [field, field]

@@ -1,6 +1,7 @@
 """Analyse files in worker processes, so that a crashed or hung decoder costs one file."""
 
 import os
+import signal
 from collections.abc import Callable, Generator, Sequence
 from concurrent import futures
 from contextlib import closing, contextmanager
@@ -14,7 +15,10 @@ from beets.util import syspath
 from ..arrays import Floats
 from ..audio import Analysis
 from ..audio.analyse import analyse_file, mfcc_frames
+from ..audio.key import audio_key
+from ..audio.sources import open_source
 from ..errors import SoundalikeError, UnusableAudioError
+from ..isolation import deaf_to_interrupts
 from ..settings import Settings
 from .analyses import Outcome
 from .files import File, describe_problem
@@ -36,10 +40,14 @@ _known_keys: set[bytes] = set()  # Filled in each worker.
 
 
 def analyse_all(
-    files: Sequence[File], known: frozenset[bytes], settings: Settings
+    files: Sequence[File], known: frozenset[bytes] | None, settings: Settings
 ) -> Generator[list[Outcome]]:
-    """Yield the outcomes as they come, and something at least every second."""
-    with closing(_run(_analyse, files, settings, known)) as batches:
+    """Yield the outcomes as they come, and something at least every second.
+
+    Audio that is `known` is not analysed. With None, only the keys are taken.
+    """
+    task = _identify if known is None else _analyse
+    with closing(_run(task, files, settings, known or frozenset())) as batches:
         for done in batches:
             yield [_outcome(file, future) for file, future in done]
 
@@ -99,6 +107,8 @@ def _pool(jobs: int, known: frozenset[bytes]) -> Generator[pebble.ProcessPool]:
     os.environ.update({name: WORKER_ENVIRONMENT[name] for name in added})
     pool = pebble.ProcessPool(jobs, initializer=_start, initargs=[known], context=_Spawning())
     try:
+        with deaf_to_interrupts():
+            _ = pool.active  # Starts the workers.
         yield pool
     finally:
         pool.stop()  # type: ignore[no-untyped-call]
@@ -117,6 +127,11 @@ def _analyse(path: str, block: bool) -> tuple[bytes, Analysis | None]:
     return analyse_file(path, block=block, known=_known_keys)
 
 
+def _identify(path: str, block: bool) -> tuple[bytes, None]:
+    with open_source(path) as source:
+        return audio_key(source), None
+
+
 def _frames(path: str, block: bool) -> Floats:
     return mfcc_frames(path, block=block)
 
@@ -128,7 +143,9 @@ def _outcome(file: File, future: futures.Future[Any]) -> Outcome:
         raise SoundalikeError(f"the analysis workers stopped: {error}") from error
     except futures.TimeoutError:
         return Outcome(file, problem="reading it took too long")
-    except pebble.ProcessExpired:
+    except pebble.ProcessExpired as error:
+        if error.exitcode == -signal.SIGTERM:  # As when the system shuts down.
+            return Outcome(file, problem="its analysis was stopped", retry=True)
         return Outcome(file, problem="the decoder crashed")
     except OSError as error:
         return Outcome(file, problem=error.strerror or str(error), retry=True)

@@ -29,7 +29,9 @@ class SongGraph(NamedTuple):
     def of(cls, points: Floats, *, neighbours: int = NEIGHBOURS, modes: int = MODES) -> "SongGraph":
         from scipy.sparse.csgraph import connected_components
 
-        nearest, lengths = _nearest(points.astype(np.float32), min(neighbours, len(points) - 1))
+        nearest, lengths = nearest_points(
+            points.astype(np.float32), min(neighbours, len(points) - 1)
+        )
         # Gaussian weights, each as wide as the neighbourhoods at its two ends.
         reach = lengths.max(axis=1, initial=1e-3)
         weights = np.exp(-(lengths**2) / (reach[:, None] * reach[nearest])).clip(WEAKEST_EDGE)
@@ -89,7 +91,7 @@ def _symmetric(neighbours: Ints, values: Floats) -> "csr_array":
     return edges.maximum(edges.T).tocsr()
 
 
-def _nearest(points: Floats, count: int) -> tuple[Ints, Floats]:
+def nearest_points(points: Floats, count: int) -> tuple[Ints, Floats]:
     import faiss
 
     tracks, width = points.shape

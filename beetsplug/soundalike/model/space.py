@@ -66,6 +66,12 @@ class SoundSpace(NamedTuple):
         return _hubness(vectors @ self.landmarks.T)
 
 
+def distances(vectors: Floats) -> Floats:
+    """One less the cosine, between every two unit vectors: 0 is the same, 1 unrelated."""
+    cosines: Floats = vectors @ vectors.T
+    return np.subtract(1, cosines, out=cosines).clip(0, out=cosines)
+
+
 def without_hubs(cosines: Floats, row_hubness: Floats, column_hubness: Floats) -> Floats:
     similarity = cosines - column_hubness / 2
     similarity -= row_hubness[:, None] / 2

@@ -34,6 +34,13 @@ class Song(Struct, frozen=True, omit_defaults=True):
     audio_key: bytes = b""
 
 
+class Spelling(Struct, frozen=True):
+    """How the playlist's file names a song, and the path that this stood for."""
+
+    location: str
+    path: bytes
+
+
 class Member(Struct, omit_defaults=True):
     key: int
     song: Song
@@ -41,6 +48,7 @@ class Member(Struct, omit_defaults=True):
     dismissed: bool = False
     removed_at: float = 0
     """A removed member keeps its place for a while, to be restored there."""
+    spelling: Spelling | None = None
 
 
 class Edit(Struct, tag_field="action", tag=str.lower, forbid_unknown_fields=True):
@@ -61,6 +69,10 @@ class Move(Edit):
     before: Id | None = None
 
 
+class Arrange(Edit):
+    keys: Ids
+
+
 class Remove(Edit):
     keys: Ids
 
@@ -78,7 +90,7 @@ class Rename(Edit):
     name: Name
 
 
-AnyEdit = Add | Dismiss | Move | Remove | Restore | Keep | Rename
+AnyEdit = Add | Dismiss | Move | Arrange | Remove | Restore | Keep | Rename
 
 
 class Contents(Struct):
@@ -120,6 +132,14 @@ class Contents(Struct):
             member = self.members.pop(old_place)
             self.members.insert(self._place(before), member)
         return Move(key, *following) if self._place(key) != old_place else None
+
+    def arrange(self, keys: list[int]) -> Edit | None:
+        """Put these members in this order, in the places that they have between them."""
+        by_key = {member.key: member for member in self._with(keys)}
+        order = list(dict.fromkeys(keys))
+        coming = map(by_key.__getitem__, order)
+        self.members = [next(coming) if m.key in by_key else m for m in self.members]
+        return Arrange(list(by_key)) if order != list(by_key) else None
 
     def remove(self, keys: Collection[int]) -> Edit | None:
         changed = [member for member in self._with(keys) if not member.removed_at]

@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterable
+from itertools import filterfalse
 
 from ..errors import SoundalikeError
 from . import SUGGESTED, Entry
@@ -10,8 +11,10 @@ from .reading import parse_playlist
 from .text import decode
 from .writing import lines_of
 
+LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)")
 LINE_END = re.compile(r"\r\n|\r|\n")
-ENTRY_LINE = re.compile(rf"\s*(#EXTINF:|{SUGGESTED}|[^#\s])", re.IGNORECASE)
+OUR_LINE = re.compile(rf"\s*(#EXTINF:|{SUGGESTED}|[^#\s])", re.IGNORECASE)
+ENTRY_LINE = re.compile(rf"{OUR_LINE.pattern}|\s*#EXT(GRP|VLCOPT)", re.IGNORECASE)
 BYTE_ORDER_MARKS = {
     codecs.BOM_UTF8: "utf_8",
     codecs.BOM_UTF16_LE: "utf_16_le",
@@ -26,28 +29,29 @@ def rewritten(data: bytes, entries: Iterable[tuple[int | None, Entry]]) -> bytes
     """
     text, encoding = decode(data)
     old_entries = parse_playlist(data, ".m3u")
-    lines, blocks, end = _sections(text)
+    entries, line_end = list(entries), found[0] if (found := LINE_END.search(text)) else "\n"
+    if entries == list(enumerate(old_entries)):
+        return data
+    lines, blocks, end = _sections(text if text.endswith(("\r", "\n")) else text + line_end)
     for place, entry in entries:
         if place is not None and old_entries[place] == entry:
             lines += blocks[place]
             continue
-        comments = [] if place is None else [x for x in blocks[place] if not ENTRY_LINE.match(x)]
         if entry.location != entry.location.encode(encoding, "replace").decode(encoding):
             raise SoundalikeError(
                 f"the file's encoding, Windows-1252, cannot spell {entry.location}: "
                 "convert it to UTF-8, or save a copy"
             )
-        lines += comments + lines_of(entry)
-    line_end = found[0] if (found := LINE_END.search(text)) else "\n"
+        lines += [] if place is None else filterfalse(OUR_LINE.match, blocks[place])
+        bare = "#EXT" not in text and not entry.suggested  # A plain list of paths stays one.
+        lines += [line + line_end for line in lines_of(entry)[-1 if bare else 0 :]]
     mark = next(filter(data.startswith, BYTE_ORDER_MARKS), b"")
-    content = line_end.join([*lines, *end, ""])
-    return mark + content.encode(BYTE_ORDER_MARKS.get(mark, encoding), "replace")
+    return mark + "".join(lines + end).encode(BYTE_ORDER_MARKS.get(mark, encoding), "replace")
 
 
 def _sections(text: str) -> tuple[list[str], list[list[str]], list[str]]:
     """Split a file into its top, the lines of each entry, and its end."""
-    lines = LINE_END.split(text)
-    lines = lines if lines[-1] else lines[:-1]
+    lines = LINE.findall(text)
     first = next((i for i, line in enumerate(lines) if ENTRY_LINE.match(line)), len(lines))
     blocks: list[list[str]] = [[]]
     for line in lines[first:]:

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 
-from ..errors import SoundalikeError
+from ..errors import ConflictError, SoundalikeError
 from . import M3U_EXTENSIONS, SUGGESTED, Entry
 from .paths import UNWRITABLE
 
@@ -41,10 +41,13 @@ def replace_keeping(path: Path, old: bytes, new: bytes) -> Path | None:
         return None
     now = datetime.now().strftime("%Y-%m-%d %H.%M.%S.%f")
     backup = path.parent / BACKUP_FOLDER / f"{path.stem[:50]} {now}{path.suffix}{BACKUP_EXTENSION}"
-    with _explained(backup):
+    with explained(backup):
         backup.parent.mkdir(exist_ok=True)
     write_file(backup, old)
-    write_file(path, new)
+    with replacing(path) as draft:
+        draft.write_bytes(new)
+        if path.read_bytes() != old:
+            raise ConflictError(f"{path} has just been changed by another program: try again")
     return backup
 
 
@@ -58,7 +61,7 @@ def replacing(path: Path) -> Generator[Path]:
     """Yield a file to write, which then takes the place of `path` in one step."""
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
-    with _explained(path):
+    with explained(path):
         try:
             yield draft
             with draft.open("rb+") as file:
@@ -71,7 +74,7 @@ def replacing(path: Path) -> Generator[Path]:
 
 
 @contextmanager
-def _explained(path: Path) -> Generator[None]:
+def explained(path: Path) -> Generator[None]:
     try:
         yield
     except OSError as error:

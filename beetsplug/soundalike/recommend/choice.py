@@ -86,7 +86,8 @@ def choose(
         picks = Pool(ranking, seeds, heard, rules).picks(unnamed_at, room.admits)
     else:
         batches = map(unnamed_at, ranked_batches(scores, rows))
-        picks = _in_order(filter(room.admits, chain.from_iterable(batches)), scores, rules)
+        tracks = filter(room.admits, chain.from_iterable(batches))
+        picks = within_artist_limit(((track, float(scores[track.row])) for track in tracks), rules)
 
     choices, ceiling = [], np.inf
     for track, score in islice(picks, min(rules.count, 2**31)):
@@ -104,13 +105,13 @@ def _spread(similarity: Floats, seed_rows: list[int]) -> float:
     return float(ordered[-1] - ordered[len(ordered) // 2]) if len(ordered) else 0
 
 
-def _in_order(
-    tracks: Iterator[Track], scores: Floats, rules: Rules
+def within_artist_limit(
+    scored: Iterator[tuple[Track, float]], rules: Rules
 ) -> Iterator[tuple[Track, float]]:
     counts: Counter[Hashable] = Counter()
-    for track in tracks:
+    for track, score in scored:
         if rules.per_artist:
             counts[artist := track.variety_key()] += 1
             if counts[artist] > rules.per_artist:
                 continue
-        yield track, float(scores[track.row])
+        yield track, score

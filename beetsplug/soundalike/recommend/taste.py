@@ -34,9 +34,9 @@ class Tags(Codes):
         by_row = {track.row: track for track in tracks}
         filled = [by_row.get(row) or Track(-1 - row, row, 0) for row in range(rows)]
         return cls(
-            _codes([track.artist_key() for track in filled]),
-            _codes([track.album_key() for track in filled]),
-            _codes(["", *(plain(track.genre) for track in filled)])[1:],
+            codes_of([track.artist_key() for track in filled]),
+            codes_of([track.album_key() for track in filled]),
+            codes_of(["", *(plain(track.genre) for track in filled)])[1:],
             np.array([track.year if 0 < track.year < 3000 else 0 for track in filled], np.int16),
         )
 
@@ -68,6 +68,6 @@ class Taste(NamedTuple):
         )
 
 
-def _codes(labels: Sequence[Hashable]) -> Ints:
+def codes_of(labels: Sequence[Hashable]) -> Ints:
     seen: dict[Hashable, int] = {}
     return np.array([seen.setdefault(label, len(seen)) for label in labels], np.int32)

@@ -21,12 +21,15 @@ class Track(NamedTuple):
     album_artist: str = ""
     recording_id: str = ""
     work_id: str = ""
-    genre: str = ""
-    counted_name: str = ""
-    """Counts in place of the artist where it is set, as a composer may."""
+    work: str = ""
     year: int = 0
     length: float = 0
     """How long it plays, where `seconds` leaves out long silences."""
+    position: int = 0
+    """Its place on its album, over all discs."""
+    genre: str = ""
+    counted_name: str = ""
+    """Counts in place of the artist where it is set, as a composer may."""
 
     def artist_key(self) -> Hashable:
         return name_key(self.artist) or self.id

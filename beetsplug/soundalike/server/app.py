@@ -12,7 +12,7 @@ from ..errors import ConflictError, LibraryBusyError, NotFoundError, SoundalikeE
 from . import guard
 from .background import message_of
 from .live import Live
-from .routes import files, insight, library, media, playlists, suggestions
+from .routes import arranging, files, insight, library, media, playlists, suggestions
 
 LARGEST_BODY = 10**6
 STATUSES = {NotFoundError: 404, ConflictError: 409, LibraryBusyError: 503}
@@ -32,7 +32,7 @@ def create_app(live: Live) -> Flask:
     app.extensions["soundalike"] = live
     app.url_map.converters["int"] = IdConverter
     app.add_url_rule("/", "page", partial(app.send_static_file, "index.html"))
-    for part in files, insight, library, media, playlists, suggestions:
+    for part in arranging, files, insight, library, media, playlists, suggestions:
         app.register_blueprint(part.routes, url_prefix="/api")
 
     @app.before_request

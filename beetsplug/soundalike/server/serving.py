@@ -43,6 +43,7 @@ def serve(live: Live, listener: socket.socket, announce: Callable[[str], None]) 
         create_app(live),
         sockets=[listener],
         threads=THREADS,
+        channel_request_lookahead=1,  # Lets a request learn that its client has gone.
         max_request_body_size=2 * LARGEST_MB * 10**6,
         outbuf_overflow=2 * LARGEST_RANGE,  # Or each range goes through a temporary file.
     )

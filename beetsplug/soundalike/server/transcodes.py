@@ -3,6 +3,7 @@
 import os
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
@@ -11,7 +12,7 @@ from weakref import WeakValueDictionary
 import platformdirs
 
 from ..audio.transcode import to_flac
-from ..errors import naming
+from ..errors import SoundalikeError, naming
 from ..isolation import isolated
 from ..phrases import shown
 from ..playlists.writing import replacing
@@ -28,13 +29,15 @@ def stamp_of(path: Path) -> str:
     return sha256(b"%d/%d/%b" % (status.st_size, status.st_mtime_ns, bytes(path))).hexdigest()[:32]
 
 
-def flac_of(path: Path, timeout: float) -> Path:
+def flac_of(path: Path, timeout: float, abandoned: Callable[[], bool] = lambda: False) -> Path:
     folder = platformdirs.user_cache_path("soundalike") / "audio"
     folder.mkdir(0o700, parents=True, exist_ok=True)
     copy = folder / f"{stamp_of(path)}.flac"
     with _locks.setdefault(copy, threading.Semaphore()):
         if not copy.exists():
             with _slots, replacing(copy) as draft, naming(shown(path.name)):
+                if abandoned():  # Skipping through tracks must not queue them all up.
+                    raise SoundalikeError("nobody is waiting for it")
                 isolated(to_flac, str(path), str(draft), timeout=timeout)
             _make_room(folder, copy)
         os.utime(copy, ns=(time.time_ns(), copy.stat().st_mtime_ns))
@@ -49,7 +52,8 @@ def _make_room(folder: Path, newest: Path) -> None:
             statuses[path] = path.stat()
     excess = sum(status.st_size for status in statuses.values()) - CACHE_BYTES
     for path in sorted(statuses.keys() - {newest}, key=lambda path: statuses[path].st_atime):
-        if excess > 0:
+        being_written = path.suffix != ".flac" and time.time() - statuses[path].st_mtime < 60
+        if excess > 0 and not being_written:
             with suppress(OSError):
                 path.unlink()
                 excess -= statuses[path].st_size

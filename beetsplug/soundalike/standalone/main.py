@@ -9,19 +9,17 @@ from functools import partial
 from pathlib import Path
 from threading import Event
 
-import beets
 import confuse
 import platformdirs
 import yaml
-from beets import ui
+from beets import plugins, ui
 from beets.library import Library
 
-from ..commands import analyze, listed, open_database, serve, tell, user_path
+from ..commands import analyze, listed, open_database, tell, user_path
 from ..errors import SoundalikeError
 from ..library import folders
 from ..library.database import Database, explained_errors
 from ..phrases import counted
-from ..settings import DEFAULTS
 
 CONFIG = {
     "plugins": ["soundalike"],
@@ -35,7 +33,7 @@ def main() -> None:
         prog="soundalike",
         usage="%(prog)s [options] FOLDER [QUERY ...] | --demo [QUERY ...]",
         description="Analyse a folder of music and open the playlist page. With a query, "
-        "print what sounds like it instead. The music is only read.",
+        "print what sounds like it instead. Audio files are only read.",
     )
     add = parser.add_argument
     add("words", nargs="*", metavar="FOLDER [QUERY]", help="the music, and words that pick a seed")
@@ -61,6 +59,8 @@ def _run(options: argparse.Namespace) -> None:
         _update(db, folder, Event())
         ui.main(["similar", *options.words])
         return
+    from ..commands import serve  # Every worker loads this module, and needs no server.
+
     db = serve.for_serving(db, None, options.port)
     # With no terminal nobody is watching, and with no screen the browser would take the terminal.
     has_screen = sys.platform != "linux" or bool({"DISPLAY", "WAYLAND_DISPLAY"} & {*os.environ})
@@ -96,10 +96,12 @@ def _private_library(folder: Path) -> Database:
             ),
             "utf-8",
         )
-    beets.config["soundalike"].add(DEFAULTS)
+    plugins.load_plugins()
 
     tell(f"For every option: BEETSDIR={shlex.quote(str(private))} beet similar --help")
-    return open_database(Library(private / "library.db", str(folder)))
+    lib = Library(private / "library.db", str(folder))
+    plugins.send("library_opened", lib=lib)
+    return open_database(lib)
 
 
 def _update(db: Database, folder: Path, stop: Event) -> None:

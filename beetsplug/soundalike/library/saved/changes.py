@@ -9,6 +9,7 @@ from ...errors import LibraryBusyError, NotFoundError
 from ...playlists.editing import (
     Add,
     AnyEdit,
+    Arrange,
     Contents,
     Dismiss,
     Edit,
@@ -49,6 +50,18 @@ def edit(db: Database, playlist_id: int, finder: Finder, wanted: AnyEdit) -> Cha
     return change(db, playlist_id, finder, lambda opened: _apply(db, opened, wanted))
 
 
+def fill(
+    db: Database, playlist_id: int, finder: Finder, ids: list[int], before: int | None = None
+) -> Changed:
+    """Add tracks as suggestions, not as the user's choice."""
+
+    def add(opened: Opened) -> Edit | None:
+        contents = opened.playlist.contents
+        return contents.add(_new_songs(db, opened, contents.entries(), ids), before, suggested=True)
+
+    return change(db, playlist_id, finder, add)
+
+
 def change(
     db: Database, playlist_id: int, finder: Finder, apply: Callable[[Opened], Edit | None]
 ) -> Changed:
@@ -59,7 +72,8 @@ def change(
             playlist = opened.playlist
             before = _order(playlist)
             undo = apply(opened)
-            playlist.unsaved |= _order(playlist) != before
+            if _order(playlist) != before:
+                playlist.unsaved, playlist.only_opened = True, False
             # Found first, so that an error always means that nothing was changed.
             changed = Changed(find_songs(db, playlist, finder), undo)
             if not (undo or opened.outdated) or store.update(db, playlist, edited=bool(undo)):
@@ -74,7 +88,7 @@ def follow_library(db: Database) -> None:
             change(db, summary.id, finder, lambda _: None)
 
 
-def new_songs(db: Database, opened: Opened, members: list[Member], ids: list[int]) -> list[Song]:
+def _new_songs(db: Database, opened: Opened, members: list[Member], ids: list[int]) -> list[Song]:
     """The songs of those items that are not among `members`."""
     present = set(opened.ids(members))
     return [one.song() for one in listings.required(db, ids) if one.id not in present]
@@ -99,11 +113,17 @@ def _apply(db: Database, opened: Opened, wanted: AnyEdit) -> Edit | None:
     playlist, contents = opened.playlist, opened.playlist.contents
     match wanted:
         case Add(ids, before):
-            return contents.add(new_songs(db, opened, contents.entries(), ids), before)
+            if songs := _new_songs(db, opened, contents.entries(), ids):
+                return contents.add(songs, before)
+            # To add what was filled in is to choose it.
+            wanted_ids = set(ids)
+            return contents.keep([k for k, t in opened.found.items() if t.id in wanted_ids], True)
         case Dismiss(ids):
-            return contents.add(new_songs(db, opened, contents.dismissals(), ids), dismissed=True)
+            return contents.add(_new_songs(db, opened, contents.dismissals(), ids), dismissed=True)
         case Move(key, before):
             return contents.move(key, before)
+        case Arrange(keys):
+            return contents.arrange(keys)
         case Remove(keys):
             return contents.remove(keys)
         case Restore(keys):

@@ -13,23 +13,23 @@ LATEST_SEEDS = 10
 
 def request_for(opened: Opened, request: Request) -> Request:
     """Add the playlist's seeds, where `request` has none, and its dismissals."""
-    contents = opened.playlist.contents
+    playlist, contents = opened.playlist, opened.playlist.contents
     entries = sorted(contents.entries(), key=lambda member: member.key)
     members = opened.ids(entries)
     # Seeding with what was filled in would let the playlist drift from what was chosen.
     chosen = opened.ids([member for member in entries if not member.suggested]) or members
-    seeds = request.seeds or _spread(chosen)
+    seeds = request.seeds or spread(chosen)
     liked = {*members, *seeds}
     dismissed = [i for i in opened.ids(contents.dismissals()) if i not in liked]
     return request._replace(
         seeds=seeds,
-        unliked=[*request.unliked, *_spread(dismissed)],
+        unliked=[*request.unliked, *spread(dismissed)],
         heard=[*request.heard, *members, *dismissed],
-        own_source=saved_path(opened.playlist.name),
+        own_sources=[saved_path(playlist.name), *([bytes(playlist.file)] if playlist.file else [])],
     )
 
 
-def _spread(ids: list[int]) -> list[int]:
+def spread(ids: list[int]) -> list[int]:
     """The latest, so that every edit shows, and others evenly."""
     if len(ids) <= MOST_SEEDS:
         return ids

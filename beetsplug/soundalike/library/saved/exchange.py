@@ -1,31 +1,26 @@
 """Saved playlists from files, and to files."""
 
-import os
-import re
 from collections import defaultdict, deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from hashlib import sha256
-from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 from ...errors import ConflictError, SoundalikeError, naming
 from ...phrases import shown
 from ...playlists import EXTENSIONS, M3U_EXTENSIONS, Entry, writing
-from ...playlists.editing import MOST_MEMBERS, Contents, Song
+from ...playlists.editing import MOST_MEMBERS, Contents, Member, Song, Spelling
+from ...playlists.naming import free_path
 from ...playlists.paths import PathStyle
 from ...playlists.reading import parse_playlist, playlist_bytes
 from ...playlists.rewriting import rewritten
-from .. import generated, listings, playlists
+from .. import generated, playlists
 from ..database import Database
+from ..listings import Listing
 from ..playlists import Finder
 from . import changes, store
-from .finding import Opened, entry_of, open_playlist
+from .finding import Opened, open_playlist, slots_of
 from .store import Playlist
-
-UNFIT_FOR_NAMES = re.compile(r'[\0-\x1f\x7f/\\<>:"|?*]')
-WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
-LONGEST_NAME_BYTES = 200
 
 
 class Saved(NamedTuple):
@@ -43,7 +38,9 @@ def open_file(db: Database, path: Path, finder: Finder) -> int:
             if (summary.file, summary.file_digest) == (path, _digest(data)):
                 return summary.id
         contents = _contents(db, data, path, path, finder)
-        return store.create(db, Playlist(shown(path.stem), contents, path, _digest(data)))
+        return store.create(
+            db, Playlist(shown(path.stem), contents, path, _digest(data), only_opened=True)
+        )
 
 
 def import_file(db: Database, name: str, data: bytes, finder: Finder) -> int:
@@ -60,58 +57,57 @@ def _contents(db: Database, data: bytes, name: Path, path: Path | None, finder: 
         entries = parse_playlist(data, name.suffix)
         if len(entries) > MOST_MEMBERS:
             raise SoundalikeError(f"it has over {MOST_MEMBERS:,} entries")
-    tracks = finder.match(path, entries)
-    found = listings.with_ids(db, (track.id for track in tracks if track))
-    automatic = bool(path and generated.writer_of(db, path, next(iter(found), None)))
+    found = finder.listings(path, entries)
+    automatic = bool(path and _is_generated(db, path, found))
     contents = Contents()
-    for entry, track in zip(entries, tracks, strict=True):
-        listing = found.get(track.id) if track else None
+    for entry, listing in zip(entries, found, strict=True):
         song = listing.song() if listing else Song(entry.label, entry.seconds or 0, entry.location)
         contents.add([song], suggested=entry.suggested or automatic)
+        contents.members[-1].spelling = Spelling(entry.location, song.path) if path else None
     return contents
 
 
-def file_name(name: str, number: int = 1) -> str:
-    """A name that is safe on any file system, and neither hidden nor a path."""
-    stem = UNFIT_FOR_NAMES.sub("_", name).encode()[:LONGEST_NAME_BYTES].decode(errors="ignore")
-    stem = stem.strip(". ") or "Playlist"
-    return "_" * bool(WINDOWS_DEVICE.match(stem)) + stem + f" {number}" * (number > 1) + ".m3u8"
-
-
-def folder(db: Database) -> Path | None:
-    """The first configured folder of playlists."""
-    roots = db.settings.playlists
-    return next((root for root in roots if root.suffix.lower() not in EXTENSIONS), None)
+def _is_generated(db: Database, path: Path, members: Iterable[Listing | None]) -> bool:
+    return bool(generated.writer_of(db, path, next((one.id for one in members if one), None)))
 
 
 def entries_of(db: Database, opened: Opened, style: PathStyle) -> list[Entry]:
-    entries = []
-    for member in opened.playlist.contents.entries():
-        song = opened.found[member.key].song() if member.key in opened.found else member.song
-        entry = entry_of(db, song)._replace(suggested=member.suggested)
-        entries.append(entry._replace(location=style.spell(entry.location)) if song.path else entry)
-    return entries
+    return playlists.entries_for(db, style, slots_of(db, opened, style))
+
+
+def write_new(db: Database, opened: Opened, folder: Path) -> None:
+    path = free_path(folder, opened.playlist.name)
+    writing.write_playlist(path, entries_of(db, opened, playlists.configured_style(db, path)))
 
 
 def save(db: Database, playlist_id: int, finder: Finder, *, copy: bool) -> Saved:
     with changes.turn(db):
         opened = open_playlist(db, playlist_id, finder)
-        path, backup = opened.playlist.file, None
-        if path and path.suffix.lower() in M3U_EXTENSIONS and not copy:
-            old = _as_opened(path, opened.playlist.file_digest)
-            data = rewritten(old, _placed_entries(db, opened, path, old, finder))
-            backup = writing.replace_keeping(path, old, data)
+        playlist, path, old = opened.playlist, opened.playlist.file, None
+        if path and not copy and _can_replace(db, path, opened):
+            old = _as_opened(path, playlist.file_digest)
+            placed = list(_placed_entries(db, opened, path, old))
+            entries, data = [entry for _, entry in placed], rewritten(old, placed)
+        elif folder := path.parent if path else db.settings.playlist_folder:
+            path = free_path(folder, playlist.name)
+            entries = entries_of(db, opened, playlists.configured_style(db, path))
+            data = writing.m3u(entries)
         else:
-            path = _free_path(db, opened.playlist)
-            data = writing.m3u(entries_of(db, opened, playlists.configured_style(db, path)))
+            raise SoundalikeError("there is no playlist folder: name one in soundalike.playlists")
+        for member, entry in zip(playlist.contents.entries(), entries, strict=True):
+            member.spelling = Spelling(entry.location, _path_of(opened, member))
+        playlist.file, playlist.file_digest, playlist.unsaved = path, _digest(data), False
+        with store.updating(db, playlist):
+            if old is not None:
+                return Saved(opened, path, writing.replace_keeping(path, old, data))
             writing.write_file(path, data)
-        playlist = opened.playlist
-        while True:
-            playlist.file, playlist.file_digest = path, _digest(data)
-            playlist.unsaved = playlist is not opened.playlist
-            if store.update(db, playlist):
-                return Saved(open_playlist(db, playlist_id, finder), path, backup)
-            playlist = store.load(db, playlist_id)  # Another process has just edited it.
+            return Saved(opened, path, None)
+
+
+def _can_replace(db: Database, path: Path, opened: Opened) -> bool:
+    """A plugin that wrote the file would soon write over it again."""
+    is_m3u = path.suffix.lower() in M3U_EXTENSIONS
+    return is_m3u and not _is_generated(db, path, opened.found.values())
 
 
 def _as_opened(path: Path, digest: str) -> bytes:
@@ -124,31 +120,28 @@ def _as_opened(path: Path, digest: str) -> bytes:
 
 
 def _placed_entries(
-    db: Database, opened: Opened, path: Path, data: bytes, finder: Finder
+    db: Database, opened: Opened, path: Path, data: bytes
 ) -> Iterator[tuple[int | None, Entry]]:
-    """Pair each entry with its place in the file, where it keeps its spelling."""
-    old = parse_playlist(data, path.suffix)
-    tracks = finder.match(path, old)
-    by_path_alone = finder.match(path, [Entry(entry.location) for entry in old])
-    places: dict[int | str, deque[int]] = defaultdict(deque)
-    for place, (entry, track) in enumerate(zip(old, tracks, strict=True)):
-        places[track.id if track else entry.location].append(place)
-    entries = entries_of(db, opened, playlists.own_style(db, path, old, tracks))
-    for member, entry in zip(opened.playlist.contents.entries(), entries, strict=True):
-        listing = opened.found.get(member.key)
-        if not (waiting := places[listing.id if listing else entry.location]):
+    """Pair each entry with its place in the file, where it stays as it is spelled."""
+    old, contents = parse_playlist(data, path.suffix), opened.playlist.contents
+    places: dict[str, deque[int]] = defaultdict(deque)
+    for place, entry in enumerate(old):
+        places[entry.location].append(place)
+    spellings = [m.spelling for m in contents.members if m.spelling and m.spelling.path]
+    style = playlists.own_style(
+        db, path, [(s.location, str(db.file_at(s.path))) for s in spellings]
+    )
+    for member, entry in zip(contents.entries(), entries_of(db, opened, style), strict=True):
+        if not member.spelling or not (waiting := places[member.spelling.location]):
             yield None, entry
-        elif listing and not by_path_alone[waiting[0]]:  # beets has moved its file.
-            yield waiting.popleft(), entry
-        else:
-            yield waiting[0], old[waiting.popleft()]._replace(suggested=entry.suggested)
+            continue
+        kept = old[place := waiting.popleft()]._replace(suggested=entry.suggested)
+        moved = member.spelling.path not in {b"", _path_of(opened, member)}
+        yield place, kept._replace(location=entry.location) if moved else kept
 
 
-def _free_path(db: Database, playlist: Playlist) -> Path:
-    if not (parent := playlist.file.parent if playlist.file else folder(db)):
-        raise SoundalikeError("there is no playlist folder: name one in soundalike.playlists")
-    paths = (parent / file_name(playlist.name, number) for number in count(1))
-    return next(path for path in paths if not os.path.lexists(path))
+def _path_of(opened: Opened, member: Member) -> bytes:
+    return opened.found[member.key].stored_path if member.key in opened.found else member.song.path
 
 
 def _digest(data: bytes) -> str:

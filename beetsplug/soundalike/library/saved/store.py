@@ -2,6 +2,8 @@
 
 import os
 import time
+from collections.abc import Generator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
@@ -9,14 +11,14 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from ...errors import ConflictError, NotFoundError, SoundalikeError
+from ...errors import ConflictError, LibraryBusyError, NotFoundError, SoundalikeError
 from ...playlists.editing import LONGEST_NAME, UNDO_SECONDS, Contents
 from ..database import Database
 
 MOST_PLAYLISTS = 10_000
 UPDATE = """UPDATE soundalike_playlists
-    SET name = ?, contents = ?, file = ?, file_digest = ?, unsaved = ?, tracks = ?, length = ?,
-        edited_at = max(edited_at, ?), revision = revision + 1
+    SET name = ?, contents = ?, file = ?, file_digest = ?, unsaved = ?, only_opened = ?,
+        tracks = ?, length = ?, edited_at = max(edited_at, ?), revision = revision + 1
     WHERE id = ? AND revision = ? AND deleted_at IS NULL"""
 
 
@@ -28,6 +30,8 @@ class Playlist:
     file_digest: str = ""
     """Of the file as it was opened or saved."""
     unsaved: bool = False
+    only_opened: bool = False
+    """Its entries are still its file's, so it has nothing of its own to teach."""
     id: int = 0
     revision: int = 0
 
@@ -62,15 +66,18 @@ def id_named(db: Database, name: str) -> int | None:
 
 def load(db: Database, playlist_id: int) -> Playlist:
     rows = db.rows(
-        """SELECT name, contents, file, file_digest, unsaved, revision FROM soundalike_playlists
-           WHERE id = ? AND deleted_at IS NULL""",
+        """SELECT name, contents, file, file_digest, unsaved, only_opened, revision
+           FROM soundalike_playlists WHERE id = ? AND deleted_at IS NULL""",
         playlist_id,
     )
     if not rows:
         raise NotFoundError("there is no such playlist: it may have been deleted")
-    name, data, file, digest, unsaved, revision = rows[0]
+    name, data, file, digest, *flags, revision = rows[0]
     contents = msgspec.json.decode(data, type=Contents)
-    return Playlist(name, contents, _path(file), digest, bool(unsaved), playlist_id, revision)
+    unsaved, only_opened = map(bool, flags)
+    return Playlist(
+        name, contents, _path(file), digest, unsaved, only_opened, playlist_id, revision
+    )
 
 
 def create(db: Database, playlist: Playlist) -> int:
@@ -94,13 +101,24 @@ def update(db: Database, playlist: Playlist, *, edited: bool = True) -> bool:
     return written
 
 
+@contextmanager
+def updating(db: Database, playlist: Playlist) -> Generator[None]:
+    """Write the playlist if the block succeeds, and run the block only if it can be written."""
+    with db.writing(exclusive=True) as tx:
+        tx.mutate(UPDATE, _values(playlist, time.time()))
+        if not db.column("SELECT changes()")[0]:
+            raise LibraryBusyError
+        yield
+    playlist.revision += 1
+
+
 def _values(playlist: Playlist, edited_at: float) -> list[Any]:
     contents = playlist.contents
     contents.settle()
     return [
         *(playlist.name, msgspec.json.encode(contents)),
         *(playlist.file and bytes(playlist.file), playlist.file_digest, playlist.unsaved),
-        *(len(contents.entries()), contents.seconds(), edited_at),
+        *(playlist.only_opened, len(contents.entries()), contents.seconds(), edited_at),
         *(playlist.id, playlist.revision),
     ]
 

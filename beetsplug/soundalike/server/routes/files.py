@@ -12,6 +12,7 @@ from ...library import playlists, sources
 from ...library.saved import exchange
 from ...library.sources import Source
 from ...phrases import shown
+from ...playlists.naming import file_stem
 from ...playlists.reading import LARGEST_MB
 from ...playlists.writing import m3u
 from ..forms import Form, Json, QueryText, body, parameters, playlist_json
@@ -70,7 +71,7 @@ def import_file() -> Json:
 def download(playlist_id: int) -> Response:
     db, playlist = live().db, opened(playlist_id)
     data = m3u(exchange.entries_of(db, playlist, playlists.configured_style(db, None)))
-    name = exchange.file_name(playlist.playlist.name)
+    name = f"{file_stem(playlist.playlist.name)}.m3u8"
     return send_file(io.BytesIO(data), "audio/x-mpegurl", as_attachment=True, download_name=name)
 
 

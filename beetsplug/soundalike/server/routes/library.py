@@ -1,19 +1,24 @@
 """Browsing and search."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 import numpy as np
 from flask import Blueprint
 
 from ...arrays import Ints
-from ...library import listings
-from ...library.catalogue import TEXTS
-from ...library.saved import exchange, store
+from ...errors import NotFoundError, SoundalikeError
+from ...library import listings, picking
+from ...library.catalogue import TEXTS, Catalogue
+from ...library.saved import store
+from ...library.saved.completing import spread
 from ...library.search import ALBUM_FIELDS, ARTIST_FIELDS, Search
+from ...library.suggestions import Request, Scene, suggest
 from ...phrases import shown
 from ...playlists.editing import Id
+from ...recommend.choice import Choice
 from ...recommend.methods import METHODS
-from ..forms import Json, Page, QueryText, parameters, track_json
+from ...recommend.rules import Rules
+from ..forms import Count, Json, Page, QueryText, parameters, track_json
 from ..live import live
 
 routes = Blueprint("library", __name__)
@@ -34,15 +39,23 @@ class Browse(Page):
         return scores
 
 
+class Similar(Browse):
+    limit: Count = 10
+
+
 @routes.get("/status")
 def status() -> Json:
     state = live()
-    index, collection, folder = state.index.get(), state.collection.value, exchange.folder(state.db)
+    index, collection, folder = (
+        state.index.get(),
+        state.collection.value,
+        state.db.settings.playlist_folder,
+    )
     return {
         **index.coverage._asdict(),
         "analysing": state.is_analysing(),
         "problem": state.analysis.error or state.problem,
-        "library": index.search.catalogue.digest,
+        "library": str(index.search.catalogue.digest),
         "model": f"{collection.model.edition}/{collection.model.files_revision}"
         if collection
         else "",
@@ -80,20 +93,7 @@ def albums() -> Json:
     wanted, search = parameters(Browse), live().index.get().search
     catalogue, groups = search.catalogue, search.catalogue.by_album
     ranked = groups.ranked(wanted.scores(search, ALBUM_FIELDS))
-    return {
-        "total": len(ranked),
-        "albums": [
-            {
-                "id": int(catalogue.album_ids[first]),
-                "title": catalogue.texts["album"].at(first),
-                "artist": catalogue.album_artists.at(first),
-                "year": int(catalogue.years[first]),
-                "tracks": size,
-                "cover": int(catalogue.ids[first]),
-            }
-            for first, size in groups.each(ranked[wanted.part])
-        ],
-    }
+    return {"total": len(ranked), "albums": _albums_json(catalogue, ranked[wanted.part])}
 
 
 @routes.get("/artists")
@@ -101,14 +101,49 @@ def artists() -> Json:
     wanted, search = parameters(Browse), live().index.get().search
     catalogue, groups = search.catalogue, search.catalogue.by_artist
     ranked = groups.ranked(wanted.scores(search, ARTIST_FIELDS))
-    return {
-        "total": len(ranked),
-        "artists": [
-            {
-                "name": catalogue.artists.at(first),
-                "tracks": size,
-                "cover": int(catalogue.ids[first]),
-            }
-            for first, size in groups.each(ranked[wanted.part])
-        ],
-    }
+    return {"total": len(ranked), "artists": _artists_json(catalogue, ranked[wanted.part])}
+
+
+@routes.get("/albums/similar")
+def similar_albums() -> Json:
+    catalogue, places = _similar(picking.albums)
+    return {"albums": _albums_json(catalogue, catalogue.by_album.holding(places))}
+
+
+@routes.get("/artists/similar")
+def similar_artists() -> Json:
+    catalogue, places = _similar(picking.artists)
+    return {"artists": _artists_json(catalogue, catalogue.by_artist.holding(places))}
+
+
+def _similar(pick: Callable[[Scene], list[Choice]]) -> tuple[Catalogue, Ints]:
+    """The place of one track from each of the groups that are most like the tracks asked for."""
+    wanted, db, search = parameters(Similar), live().db, live().index.get().search
+    if not (wanted.q or wanted.artist or wanted.album is not None):
+        raise SoundalikeError("give an album, an artist or a query")
+    if not (seeds := search.catalogue.ids[wanted.scores(search, TEXTS) > 0].tolist()):
+        raise NotFoundError("no track fits that")
+    request = Request(spread(seeds), Rules(wanted.limit, db.settings.variety))
+    answer = suggest(db, request._replace(heard=seeds), live().collection, pick)
+    return search.catalogue, search.catalogue.places_of([c.track.id for c in answer.choices])
+
+
+def _albums_json(catalogue: Catalogue, groups: Ints) -> list[Json]:
+    return [
+        {
+            "id": int(catalogue.album_ids[first]),
+            "title": catalogue.texts["album"].at(first),
+            "artist": catalogue.album_artists.at(first),
+            "year": int(catalogue.years[first]),
+            "tracks": size,
+            "cover": int(catalogue.ids[first]),
+        }
+        for first, size in catalogue.by_album.each(groups)
+    ]
+
+
+def _artists_json(catalogue: Catalogue, groups: Ints) -> list[Json]:
+    return [
+        {"name": catalogue.artists.at(first), "tracks": size, "cover": int(catalogue.ids[first])}
+        for first, size in catalogue.by_artist.each(groups)
+    ]

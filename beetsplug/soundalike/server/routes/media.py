@@ -50,7 +50,8 @@ def audio(track_id: int) -> Response:
             raise NotFoundError(f"the file of {track.label} is missing")
         if track.format in BROWSER_FORMATS and not parameters(Hearing).transcode:
             return _send(path, BROWSER_FORMATS[track.format])
-        return _send(transcodes.flac_of(path, db.settings.timeout), "audio/flac")
+        abandoned = request.environ["waitress.client_disconnected"]
+        return _send(transcodes.flac_of(path, db.settings.timeout, abandoned), "audio/flac")
     except OSError as error:
         raise SoundalikeError(f"cannot play {track.label}: {error.strerror}") from error
 

@@ -14,7 +14,7 @@ from ...library.saved.completing import request_for
 from ...library.saved.finding import Opened
 from ...library.suggestions import Answer, Request, suggest, why_nothing
 from ...phrases import counted
-from ...playlists.editing import Edit, Id, Ids
+from ...playlists.editing import Id, Ids
 from ...recommend.methods import METHODS
 from ...recommend.rules import Rules
 from ..forms import Count, Form, Json, QueryText, body, track_json
@@ -100,13 +100,7 @@ def complete(playlist_id: int) -> Json:
     ids, note = [choice.track.id for choice in answer.choices], _note(request, answer)
     if ids and wanted.tracks and len(ids) < request.rules.count:
         note = f"Only {counted(len(ids), 'more track')} could be found."
-
-    def fill(current: Opened) -> Edit | None:
-        contents = current.playlist.contents
-        songs = changes.new_songs(db, current, contents.entries(), ids)
-        return contents.add(songs, suggested=True)
-
-    changed = changes.change(db, playlist_id, live().index.get().finder, fill)
+    changed = changes.fill(db, playlist_id, live().index.get().finder, ids)
     return change_json(changed) | {"note": note}
 
 

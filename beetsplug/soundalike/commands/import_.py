@@ -1,0 +1,14 @@
+"""`beet soundalike import`."""
+
+import optparse
+
+from ..library import analyses, archive
+from ..library.database import Database
+from ..phrases import counted
+from . import analyze, one_file, tell
+
+
+def run(db: Database, options: optparse.Values, args: list[str]) -> None:
+    added, total = archive.load(db, one_file(args), analyses.known_keys(db))
+    tell(f"Read the analyses of {counted(total, 'track')}, of which {added:,} are new here.")
+    analyze.analyse_items(db, None, known_only=True)

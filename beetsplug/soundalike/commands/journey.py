@@ -1,0 +1,29 @@
+"""`beet journey`."""
+
+import optparse
+from functools import partial
+
+from ..errors import SoundalikeError
+from ..library import items, picking
+from ..library.database import Database
+from ..library.suggestions import Request, suggest
+from ..recommend.journeys import MOST_TRACKS
+from ..recommend.rules import Rules
+from . import showing, within
+from .requesting import variety_of
+
+
+def run(db: Database, options: optparse.Values, args: list[str]) -> None:
+    if args or not (options.start and options.end):
+        raise SoundalikeError("give one query after --start and one after --end, each in quotes")
+    starts, ends = (items.union(db, queries) for queries in (options.start, options.end))
+    request = Request(
+        sorted(starts | ends),
+        Rules(within("-n", options.limit, 2, MOST_TRACKS), variety_of(db, options)),
+        candidates=items.union(db, options.sources) if options.sources else None,
+    )
+    answer = suggest(db, request, pick=partial(picking.journey, starts, ends))
+    ids = [choice.track.id for choice in answer.choices]
+    showing.tell_caveats(db, answer)
+    showing.write(db, options, [(i, i not in {ids[0], ids[-1]}) for i in ids])
+    showing.print_tracks(db, options, answer, ids)

@@ -1,0 +1,101 @@
+"""Print an answer, say what it rests on, and write it to a playlist file."""
+
+import json
+import optparse
+import os
+from collections.abc import Sequence
+from typing import Any
+
+from beets import ui
+from beets.library import Item
+
+from ..errors import RUN_ANALYZE, SoundalikeError
+from ..library import files, items, listings, playlists
+from ..library.database import Database
+from ..library.playlists import Slot
+from ..library.suggestions import Answer, Request, why_nothing
+from ..phrases import counted, shown
+from ..playlists.writing import write_playlist
+from ..recommend.choice import Choice
+from . import MOST_LISTED, listed, tell, user_path
+
+
+def write(db: Database, options: optparse.Values, slots: Sequence[Slot]) -> None:
+    """Write the file that -o names, if it names one."""
+    if options.output:
+        path = user_path(options.output)
+        entries = playlists.entries_for(db, playlists.configured_style(db, path), slots)
+        write_playlist(path, entries, replace=options.force)
+        tell(f"Wrote {counted(len(entries), 'track')} to {shown(path)}.")
+
+
+def print_tracks(db: Database, options: optparse.Values, answer: Answer, ids: list[int]) -> None:
+    found, whys = items.fetch(db, ids), answer.explanations
+    seeds = listings.with_ids(db, (why.seed_id for why in whys.values()))
+    if options.json:
+        choices = {choice.track.id: choice for choice in answer.choices}
+        objects = [_as_json(item, choices.get(item["id"])) for item in found]
+        for one in objects:
+            if why := whys.get(one["id"]):
+                seed = seeds[why.seed_id]
+                one |= {"seed_id": seed.id, "seed": seed.label, "reasons": why.reasons}
+        print_json(objects)
+        return
+    for item in found:
+        ui.print_(format(item))
+        if why := whys.get(item["id"]):
+            ui.print_(f"    closest to {seeds[why.seed_id].label}: {'; '.join(why.reasons)}")
+
+
+def print_json(objects: list[dict[str, Any]]) -> None:
+    ui.print_(json.dumps(objects, indent=2))
+
+
+def _as_json(item: Item, choice: Choice | None) -> dict[str, Any]:
+    return {
+        "id": item.id,
+        "score": choice and round(choice.score, 6),
+        "similarity": choice and round(choice.similarity, 6),
+        "artist": item.artist,
+        "title": item.title,
+        "album": item.album,
+        "length": round(item.length, 3),
+        "path": os.fsdecode(item.path),
+    }
+
+
+def tell_seeds(db: Database, answer: Answer) -> None:
+    names = [seed.label for seed in listings.required(db, answer.seeds[:MOST_LISTED])]
+    if len(answer.seeds) == 1:
+        tell(f"Seed: {names[0]}")
+    else:
+        tell(listed(f"{len(answer.seeds):,} seeds:", names, len(answer.seeds)))
+    tell_caveats(db, answer)
+
+
+def tell_caveats(db: Database, answer: Answer) -> None:
+    if answer.unusable:
+        problems = [files.describe_problem(file) for file in answer.unusable]
+        tell(listed(f"Left out {counted(len(problems), 'track')}:", problems))
+    if answer.missing:
+        problems = [files.describe_problem(file) for file in answer.missing]
+        tell(listed(f"Could not find {counted(len(problems), 'suggested file')}:", problems))
+    changes = answer.collection.changes
+    if count := len(changes.new()) + len(changes.altered()) + len(changes.removed()):
+        tell(f"Changes in {counted(count, 'file')} to learn from: see `beet soundalike status`.")
+    for path in changes.unreachable:
+        tell(f"Could not find {shown(path)}.")
+    if answer.collection.graph_is_behind:
+        tell("The song graph lacks the latest changes: `beet soundalike learn` rebuilds it.")
+    tracks, analysed, waiting = files.coverage(db)
+    if waiting:
+        tell(f"Only {analysed:,} of {tracks:,} tracks are analysed: {RUN_ANALYZE} for the rest.")
+
+
+def explain_if_empty(
+    db: Database, options: optparse.Values, request: Request, answer: Answer
+) -> None:
+    if not answer.choices:
+        if options.output:
+            raise SoundalikeError(why_nothing(db, request))
+        tell(f"No suggestions: {why_nothing(db, request)}.")

@@ -1,0 +1,71 @@
+"""Spread known labels over the graph of nearest tracks, and learn when to trust them."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import isotonic_regression
+from scipy.sparse import csr_array, diags_array
+
+from ..arrays import Floats, Ints
+from .graph import nearest_points
+
+CANDIDATES, NEIGHBOURS = 30, 10
+SOFTNESS = 0.2
+HOPS = 3
+DECAY = 0.5
+FAINTEST = 0.005
+FOLDS = 10
+DOUBT = 1.0  # Wrong guesses that every level of evidence is assumed to have made.
+UNKNOWN = -1
+
+
+class Guesses(NamedTuple):
+    labels: Ints
+    evidence: Floats
+    """How much more of the best label reached each track than of all others."""
+
+
+def neighbourhoods(sound: Floats, hubness: Floats) -> csr_array:
+    """Each row weighs a track's neighbours, and sums to 1."""
+    near, lengths = nearest_points(sound, min(CANDIDATES, len(sound) - 1))
+    similarity = -(lengths**2 + hubness[near]) / 2
+    best = np.argsort(-similarity)[:, :NEIGHBOURS]
+    near, similarity = np.take_along_axis(near, best, 1), np.take_along_axis(similarity, best, 1)
+    weights = np.exp((similarity - similarity[:, :1]) / SOFTNESS)
+    weights /= weights.sum(axis=1, keepdims=True)
+    starts = np.arange(len(sound) + 1) * near.shape[1]
+    return csr_array((weights.ravel(), near.ravel(), starts), (len(sound),) * 2)
+
+
+def propagate(graph: csr_array, labels: Ints) -> Guesses:
+    """Known labels stay fixed, and fade with each unlabelled track that they pass through."""
+    known = np.flatnonzero(labels != UNKNOWN)
+    shape = len(labels), labels.max(initial=0) + 1
+    fixed = csr_array((np.ones(len(known)), (known, labels[known])), shape)
+    unknown = diags_array((labels == UNKNOWN).astype(float)) @ graph
+    reached = unknown @ fixed
+    for _ in range(HOPS - 1):
+        reached.data[reached.data < FAINTEST] = 0
+        reached.eliminate_zeros()
+        reached = unknown @ (fixed + DECAY * reached)
+    best = reached.max(axis=1).toarray().ravel()
+    return Guesses(np.ravel(reached.argmax(axis=1)), 2 * best - reached.sum(axis=1))
+
+
+def confidence(graph: csr_array, labels: Ints, groups: Ints, evidence: Floats) -> Floats:
+    """How often such `evidence` was right about known labels, hidden a group at a time."""
+    folds = np.random.default_rng(0).permutation(groups.max() + 1)[groups] % FOLDS
+    seen, right = [], []
+    for fold in range(FOLDS):
+        hidden = (folds == fold) & (labels != UNKNOWN)
+        guesses = propagate(graph, np.where(hidden, UNKNOWN, labels))
+        seen.append(guesses.evidence[hidden])
+        right.append(guesses.labels[hidden] == labels[hidden])
+    levels, level = np.unique(np.concatenate(seen), return_inverse=True)
+    counts, hits = np.bincount(level), np.bincount(level, np.concatenate(right))
+    starts = isotonic_regression(hits / counts, weights=counts).blocks[:-1]
+    rates = np.add.reduceat(hits, starts) / (np.add.reduceat(counts, starts) + DOUBT)
+    # Evidence weaker than any that was tested proves nothing.
+    by_step = np.append(0, np.maximum.accumulate(rates))
+    rates_here: Floats = by_step[np.searchsorted(levels[starts], evidence, "right")]
+    return rates_here

@@ -1,0 +1,124 @@
+"""A gradual path of a given length from one track to another."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..errors import SoundalikeError
+from ..model.space import distances, unit
+from .taste import codes_of
+from .tracks import Track
+from .variety import SHORTEST_SECONDS
+
+MOST_TRACKS = 200
+GRAPH_TRACKS = 1200
+WAYPOINTS = 12
+# An edge costs its length to this power, so that one long step costs more than many short.
+STEEPNESS = 12
+SAME_ARTIST_STEP = 1.7
+
+
+class Route(NamedTuple):
+    start: Track
+    end: Track
+    size: int
+    """With both ends."""
+    variety: float
+    heard: Sequence[Track] = ()
+
+
+def journey(
+    sound: Floats, rows: Ints, tracks_at: Callable[[Ints], list[Track]], route: Route
+) -> list[Track]:
+    """Return the tracks, with both ends. Those between come from `rows`."""
+    ends = [route.start, route.end]
+    near = tracks_at(_corridor(sound, rows, sound[route.start.row], sound[route.end.row]))
+    tracks = [route.start, *_usable(near, [*ends, *route.heard], route.variety), route.end]
+    if len(tracks) >= route.size:
+        costs = _costs(sound, tracks, route.variety)
+        order = _by_progress(costs)
+        tracks, costs = [tracks[i] for i in order], costs[np.ix_(order, order)]
+        costs[np.tril_indices(len(costs))] = np.inf  # Going only forward repeats nothing.
+        while path := _cheapest_path(costs, route.size):
+            repeats = _repeats(tracks, path) if route.variety else []
+            if not repeats:
+                return [tracks[i] for i in path]
+            costs[:, repeats] = np.inf
+    raise SoundalikeError(
+        f"too few tracks for a journey of {route.size}: ask for fewer, or set the variety to 0"
+    )
+
+
+def _corridor(sound: Floats, rows: Ints, start: Floats, end: Floats) -> Ints:
+    """In a large library: rows near the straight line, and a sample of all, for detours."""
+    if len(rows) <= GRAPH_TRACKS:
+        return rows
+    shares = np.linspace(0, 1, WAYPOINTS)[:, None]
+    cosines = (unit((1 - shares) * start + shares * end) @ sound.T)[:, rows]
+    each = GRAPH_TRACKS * 3 // 4 // WAYPOINTS
+    nearest = np.argpartition(cosines, -each)[:, -each:]
+    # Rows are in the order of their hashes, so the first are a fair sample.
+    return np.union1d(rows[nearest], rows[: GRAPH_TRACKS // 4])
+
+
+def _usable(tracks: list[Track], taken: list[Track], variety: float) -> list[Track]:
+    ids = {track.id for track in taken}
+    songs = {key for track in taken for key in track.song_keys()}
+    usable = [
+        track
+        for track in tracks
+        if track.id not in ids
+        and not (variety and (track.seconds < SHORTEST_SECONDS or songs & track.song_keys()))
+    ]
+    return list({track.row: track for track in reversed(usable)}.values())
+
+
+def _costs(sound: Floats, tracks: list[Track], variety: float) -> Floats:
+    lengths = distances(sound[[track.row for track in tracks]])
+    artists = codes_of([track.variety_key() for track in tracks])
+    # Within an artist steps are short, and a journey would otherwise linger there.
+    shortest = SAME_ARTIST_STEP * variety * (artists[:, None] == artists)
+    costs: Floats = lengths**STEEPNESS + shortest.astype(np.float32) ** STEEPNESS
+    return costs
+
+
+def _by_progress(costs: Floats) -> Ints:
+    """Order the tracks by how much nearer the last they are than the first, over the graph."""
+    progress = _path_costs(costs, 0) - _path_costs(costs, len(costs) - 1)
+    progress[0], progress[-1] = -np.inf, np.inf
+    return np.argsort(progress, kind="stable")
+
+
+def _path_costs(costs: Floats, source: int) -> Floats:
+    known: Floats = costs[source].copy()
+    changed = np.arange(len(costs))
+    while len(changed):
+        through = (known[changed, None] + costs[changed]).min(axis=0)
+        changed = np.flatnonzero(through < known)
+        known[changed] = through[changed]
+    return known
+
+
+def _cheapest_path(costs: Floats, count: int) -> list[int]:
+    """The path through exactly `count` places from the first to the last, if there is one."""
+    totals = [np.where(np.arange(len(costs)) == 0, 0, np.inf).astype(np.float32)]
+    for _ in range(count - 1):
+        totals.append((totals[-1][:, None] + costs).min(axis=0))
+    if np.isinf(totals[-1][-1]):
+        return []
+    path = [len(costs) - 1]
+    for before in reversed(totals[:-1]):
+        path.append(int((before + costs[:, path[-1]]).argmin()))
+    return path[::-1]
+
+
+def _repeats(tracks: list[Track], path: list[int]) -> list[int]:
+    kept, repeats = [tracks[path[0]], tracks[path[-1]]], []
+    for place in path[1:-1]:
+        if any(map(tracks[place].is_version_of, kept)):
+            repeats.append(place)
+        else:
+            kept.append(tracks[place])
+    return repeats
