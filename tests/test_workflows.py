@@ -128,6 +128,7 @@ def test_mixes_replace_only_their_own_untouched_files(beets):
         assert kept.items() <= (later := mix(seed)).items()
         assert len(later) == 7
     assert not any(later.get(name) == first[name] for name in others)
+    assert mix(3, "--numbered").keys() == kept.keys() | {f"Mix {n}.m3u" for n in range(1, 5)}
 
 
 def test_mixes_favour_the_well_rated_and_long_unplayed(beets):

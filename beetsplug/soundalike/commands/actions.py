@@ -54,6 +54,7 @@ ACTIONS = {
             number("-n", dest="limit", default=5, help="how many mixes (default: 5)"),
             number("--tracks", default=25, help="how many tracks in each (default: 25)"),
             number("--seed", help="draw by this number, not by the date"),
+            flag("--numbered", help="name the files Mix 1, Mix 2 and so on, the same each day"),
             PRETEND,
         ],
     ),

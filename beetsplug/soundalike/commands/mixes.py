@@ -25,6 +25,8 @@ def run(db: Database, options: optparse.Values, args: list[str]) -> None:
     drawn = mixes.draw(db, count=count, rules=Rules(tracks, db.settings.variety, shuffle_seed=seed))
     if not drawn:
         raise SoundalikeError("too few tracks for a mix: analyse more music")
+    if options.numbered:
+        drawn = [mix._replace(name=f"Mix {number}") for number, mix in enumerate(drawn, 1)]
     if options.pretend:
         lines = [f"{name}: {counted(len(ids), 'track')}" for name, ids in drawn]
     else:
