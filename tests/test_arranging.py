@@ -109,6 +109,7 @@ def test_the_journey_command(beets):
     assert {one["id"] for one in between} <= set(beets.ids("ls", "genres:folk"))
     assert "too few tracks" in beets.error("journey", *ends, "-n", 49)
     assert "not the other end" in beets.error("journey", "--start", "id:1", "--end", "id:1")
+    assert beets.ids("journey", "--start", "id:2..3", "--end", "id:3", "-n", 2) == [2, 3]
     assert "--end" in beets.error("journey", "--start", "id:1")
 
 
@@ -134,6 +135,7 @@ def test_outliers(beets):
     query = "genres:ambient", ",", f"id:{strays[0]}"
     assert beets.ids("completeset", *query, "--outliers")[:1] == strays
     assert len(beets.ids("completeset", *query, "--outliers", "-n", 99)) == 13
+    assert "not go with --from" in beets.error("completeset", "fog", "--outliers", "--from", "a")
     assert "3 or more" in beets.error("completeset", "id:1..2", "--outliers")
 
 

@@ -238,7 +238,7 @@ def test_explanations_name_what_ranked_a_track(beets):
 
 def test_a_model_of_the_set_is_decoded_from_the_seeds(beets):
     model = ["completeset", "artist:Fog", "--method", "emd", "--combine", "model"]
-    seeds = [soundfile.read(path)[0] for path in (beets.music / "Fog Machines").iterdir()]
+    seeds = [soundfile.read(path)[0] for path in beets.music.glob("Fog Machines/*.flac")]
     medley = beets.add("medley.flac", np.concatenate([seed[: 8 * RATE] for seed in seeds]))
     beets.analyze()
     assert beets.ids(*model, "-n", 1) == [medley]

@@ -84,6 +84,11 @@ def test_prune_spares_what_is_only_out_of_reach(beets):
 
     (beets.home / "unmounted").rename(beets.music)
     assert "Analysed 0 tracks" in beets.analyze()
+    unreadable = beets.music / "Drum Machines/01 Dawn.flac"
+    unreadable.unlink()
+    unreadable.mkdir()
+    beets.analyze()
+    assert "of 0 tracks" in beets.run("soundalike", "prune").stderr
     beets.run("remove", "-f", "genres:techno")
     beets.run("soundalike", "prune")
     assert len(beets.ids("similar", "id:5", "--method", "emd", "--variety", 0, "-n", 99)) == 35

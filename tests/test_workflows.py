@@ -24,6 +24,8 @@ def test_the_query_in_ls_and_modify(beets):
     beets.run("modify", "-yWM", "similar:id:5", "mood=like")
     assert beets.ids("ls", "mood:like", "similar:id:5", "similarity-") == expected
     assert beets.ids("ls", "similar:nonesuch") == []
+    silent = beets.add("silent.flac", np.zeros(200_000), title="Silent")
+    assert beets.ids("ls", f"similar:id:{silent}") == []
     assert "similar: invalid query" in beets.error("ls", "similar:year:x")
 
 

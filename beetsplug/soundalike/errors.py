@@ -28,7 +28,7 @@ class NotFoundError(SoundalikeError):
 
 
 class NoMatchError(SoundalikeError):
-    """A query is sound, but finds nothing."""
+    """A query is sound, but finds nothing that can be used."""
 
 
 class ConflictError(SoundalikeError):

@@ -12,7 +12,7 @@ from beets.dbcore.query import FieldQuery
 from beets.exceptions import UserError
 
 from .commands import open_database, tell
-from .errors import NoMatchError, SoundalikeError
+from .errors import NoMatchError, NotAnalysedError, SoundalikeError
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -84,7 +84,8 @@ class SimilarQuery(FieldQuery[str]):
                 raise SoundalikeError("give a query for the seed, as in similar:title:Yesterday")
             rules = Rules(db.settings.similar_limit, db.settings.variety, same_album=False)
             choices = suggest(db, Request(sorted(items.union(db, [self.pattern])), rules)).choices
-        except NoMatchError as error:  # One lost seed must not stop every smart playlist.
+        except (NoMatchError, NotAnalysedError) as error:
+            # One lost seed must not stop every smart playlist, and the command that changed them.
             tell(f"similar: {error}")
             return {}
         except SoundalikeError as error:

@@ -51,17 +51,18 @@ def one_of(option: str, value: str, known: Collection[str]) -> str:
     return value
 
 
-def within(option: str, value: Number, least: int, most: int | None = None) -> Number:
+def within(option: str, value: Number, least: float, most: float | None = None) -> Number:
     if not least <= value <= (math.inf if most is None else most):
         span = f"{least} or more" if most is None else f"from {least} to {most}"
         raise SoundalikeError(f"{option} must be {span}")
     return value
 
 
-def refuse(options: optparse.Values, given: str, others: dict[str, str]) -> None:
-    """`others` maps attributes of `options` to how they are typed."""
-    for name, option in others.items():
-        if (value := getattr(options, name)) is not None and value is not False:
+def refuse(options: optparse.Values, given: str, *others: str) -> None:
+    for option in others:
+        if (
+            value := getattr(options, option.removeprefix("--").replace("-", "_"))
+        ) is not None and value is not False:
             raise SoundalikeError(f"{given} does not go with {option}")
 
 

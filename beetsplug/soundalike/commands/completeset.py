@@ -7,7 +7,7 @@ from pathlib import Path
 from ..errors import SoundalikeError
 from ..library import listings, picking
 from ..library.database import Database
-from ..library.playlists import id_in
+from ..library.playlists import id_in, ids_in
 from ..library.suggestions import Request, suggest
 from ..phrases import counted, shown
 from ..playlists import Entry
@@ -17,16 +17,21 @@ from . import refuse, sets, showing, tell, within
 from .requesting import requested
 from .sets import Given
 
+FOR_SUGGESTING = (
+    *("--append", "--time", "--from", "--unlike", "--explain", "--variety"),
+    *("--per-artist", "--same-album", "--versions", "--shuffle", "--seed"),
+)
+
 
 def run(db: Database, options: optparse.Values, args: list[str]) -> None:
     if only_order := options.limit == 0 and options.order == "flow":
-        refuse(options, "-n 0", {"append": "--append", "time": "-t", "outliers": "--outliers"})
+        refuse(options, "-n 0", *FOR_SUGGESTING, "--outliers")
         options.limit = None
     if options.append:
-        refuse(options, "--append", {"output": "-o", "outliers": "--outliers"})
+        refuse(options, "--append", "--output")
     elif options.pretend:
         raise SoundalikeError("--pretend needs --append")
-    given = sets.given(db, options, args, requested(db, options))
+    given = sets.given(db, options, args, requested(db, options), whole=only_order)
     if only_order:
         _order(db, options, given)
     elif options.outliers:
@@ -59,7 +64,7 @@ def _complete(db: Database, options: optparse.Values, given: Given) -> None:
 
 
 def _timed(db: Database, options: optparse.Values, given: Given) -> Request:
-    found = listings.with_ids(db, filter(None, map(id_in, given.slots)))
+    found = listings.with_ids(db, ids_in(given.slots))
     seconds = sum(
         (slot.seconds or 0) if isinstance(slot, Entry) else found[slot[0]].length
         for slot in given.slots
@@ -71,25 +76,21 @@ def _timed(db: Database, options: optparse.Values, given: Given) -> Request:
 
 
 def _order(db: Database, options: optparse.Values, given: Given) -> None:
-    answer = suggest(db, given.request._replace(seeds=_members(given)), pick=lambda _: [])
+    answer = suggest(db, given.request._replace(seeds=ids_in(given.slots)), pick=lambda _: [])
     showing.tell_caveats(db, answer)
     order = picking.in_flow(answer.collection, [*map(id_in, given.slots)])
     slots = [given.slots[place] for place in order]
     showing.write(db, options, slots)
-    showing.print_tracks(db, options, answer, list(filter(None, map(id_in, slots))))
+    showing.print_tracks(db, options, answer, ids_in(slots))
 
 
 def _outliers(db: Database, options: optparse.Values, given: Given) -> None:
-    refuse(options, "--outliers", {"output": "-o", "time": "-t", "explain": "--explain"})
-    if options.combine == "model":
-        raise SoundalikeError("--outliers does not go with --combine model")
-    seeds, rules = _members(given), given.request.rules
+    refuse(options, "--outliers", *FOR_SUGGESTING, "--output")
+    if options.combine == "model" or options.order == "flow":
+        raise SoundalikeError("--outliers does not go with --combine model or --order flow")
+    seeds, rules = ids_in(given.slots), given.request.rules
     count = options.limit or outliers.usual_count(len(seeds))
     request = given.request._replace(seeds=seeds, rules=replace(rules, count=count))
     answer = suggest(db, request, pick=picking.worst_fits)
     showing.tell_caveats(db, answer)
     showing.print_tracks(db, options, answer, [choice.track.id for choice in answer.choices])
-
-
-def _members(given: Given) -> list[int]:
-    return list(filter(None, map(id_in, given.slots)))

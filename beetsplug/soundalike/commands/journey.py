@@ -10,7 +10,7 @@ from ..library.suggestions import Request, suggest
 from ..recommend.journeys import MOST_TRACKS
 from ..recommend.rules import Rules
 from . import showing, within
-from .requesting import variety_of
+from .requesting import candidates_of, variety_of
 
 
 def run(db: Database, options: optparse.Values, args: list[str]) -> None:
@@ -20,7 +20,7 @@ def run(db: Database, options: optparse.Values, args: list[str]) -> None:
     request = Request(
         sorted(starts | ends),
         Rules(within("-n", options.limit, 2, MOST_TRACKS), variety_of(db, options)),
-        candidates=items.union(db, options.sources) if options.sources else None,
+        candidates=candidates_of(db, options),
     )
     answer = suggest(db, request, pick=partial(picking.journey, starts, ends))
     ids = [choice.track.id for choice in answer.choices]

@@ -67,7 +67,6 @@ def _listing(name: str, usage: str, text: str, *aliases: str) -> Subcommand:
     add("-n", "-l", "--limit", type="int", metavar="N", help="how many results")
     add(
         "--from",
-        dest="sources",
         action="append",
         metavar="QUERY",
         help="take candidates only from this query",

@@ -35,11 +35,16 @@ def requested(db: Database, options: optparse.Values, *, same_album: bool = True
         [],
         rules,
         unliked=sorted(items.union(db, options.unlike or [])),
-        candidates=items.union(db, options.sources) if options.sources else None,
+        candidates=candidates_of(db, options),
         method=method,
         combine=options.combine,
         explain=options.explain,
     )
+
+
+def candidates_of(db: Database, options: optparse.Values) -> set[int] | None:
+    queries = getattr(options, "from")
+    return items.union(db, queries) if queries else None
 
 
 def variety_of(db: Database, options: optparse.Values) -> float:

@@ -23,7 +23,10 @@ class Given(NamedTuple):
     append: Callable[[list[int]], object] | None = None
 
 
-def given(db: Database, options: optparse.Values, args: list[str], request: Request) -> Given:
+def given(
+    db: Database, options: optparse.Values, args: list[str], request: Request, *, whole: bool
+) -> Given:
+    """With `whole`, entries that match nothing are kept wherever the set is written."""
     if bool("".join(args).strip()) == bool(options.playlist):
         raise SoundalikeError("give the set as either a query or --playlist FILE")
     if not options.playlist:
@@ -33,11 +36,13 @@ def given(db: Database, options: optparse.Values, args: list[str], request: Requ
         in_order = [item["id"] for item in db.lib.items(args)] if options.output else ids
         return Given(request._replace(seeds=ids), [(i, False) for i in in_order])
     if (path := user_path(options.playlist)).exists() and not path.is_dir():
-        return _from_file(db, options, request, path)
+        return _from_file(db, options, request, path, whole=whole)
     return _from_saved(db, request, options.playlist)
 
 
-def _from_file(db: Database, options: optparse.Values, request: Request, path: Path) -> Given:
+def _from_file(
+    db: Database, options: optparse.Values, request: Request, path: Path, *, whole: bool
+) -> Given:
     from ..library import appending  # A set given as a query needs no parser.
     from ..playlists.reading import parse_playlist, playlist_bytes
 
@@ -51,12 +56,13 @@ def _from_file(db: Database, options: optparse.Values, request: Request, path: P
     members = [track.id for track in tracks if track]
     # Seeding with what was filled in would let the playlist drift from what was chosen.
     chosen = [track.id for entry, track in pairs if track and not entry.suggested]
-    seeds = members if options.outliers else chosen or members
     # A playlist written over itself must not lose what did not match.
-    keep = not options.output or user_path(options.output).resolve() == path.resolve()
+    keep = whole or not options.output or user_path(options.output).resolve() == path.resolve()
     style = playlists.own_style(db, path, [(entry.location, t.path) for entry, t in pairs if t])
     return Given(
-        request._replace(seeds=seeds, heard=members, own_sources=[bytes(path.resolve())]),
+        request._replace(
+            seeds=chosen or members, heard=members, own_sources=[bytes(path.resolve())]
+        ),
         [(t.id, entry.suggested) if t else entry for entry, t in pairs if t or keep],
         partial(appending.append, db, path, data, style),
     )

@@ -81,7 +81,8 @@ def tell_caveats(db: Database, answer: Answer) -> None:
         problems = [files.describe_problem(file) for file in answer.missing]
         tell(listed(f"Could not find {counted(len(problems), 'suggested file')}:", problems))
     changes = answer.collection.changes
-    if count := len(changes.new()) + len(changes.altered()) + len(changes.removed()):
+    come_and_gone = [*changes.new(), *(changes.before[path] for path in changes.removed())]
+    if count := sum(source.has_lists for source in come_and_gone) + len(changes.altered()):
         tell(f"Changes in {counted(count, 'file')} to learn from: see `beet soundalike status`.")
     for path in changes.unreachable:
         tell(f"Could not find {shown(path)}.")

@@ -9,12 +9,12 @@ from beets import ui
 from ..errors import SoundalikeError
 from ..library import items, picking
 from ..library.database import Database
-from ..library.suggestions import Request, suggest
+from ..library.suggestions import Request, none_left, suggest
 from ..names import GUESTS
 from . import refuse, showing, tell
 from .requesting import requested
 
-FOR_TRACKS_ONLY = {"explain": "--explain", "shuffle": "--shuffle", "seed": "--seed"}
+FOR_TRACKS_ONLY = "--explain", "--shuffle", "--seed", "--same-album", "--versions"
 
 
 def run(db: Database, options: optparse.Values, args: list[str]) -> None:
@@ -43,7 +43,7 @@ def _tracks(db: Database, options: optparse.Values, request: Request) -> None:
 
 
 def _albums(db: Database, options: optparse.Values, request: Request, args: list[str]) -> None:
-    refuse(options, "-a", {**FOR_TRACKS_ONLY, "artists": "--artists"})
+    refuse(options, "-a", *FOR_TRACKS_ONLY, "--artists")
     with items.explained_query(shlex.join(args)):
         seeds = items.on_albums(db, [album["id"] for album in db.lib.albums(args)])
     if not seeds:
@@ -55,8 +55,8 @@ def _albums(db: Database, options: optparse.Values, request: Request, args: list
     found = [(album, scores[item["id"]]) for item in leaders if (album := item.get_album())]
     if not found:
         if options.output:
-            raise SoundalikeError("there is no other analysed album")
-        tell("No suggestions: there is no other analysed album.")
+            raise SoundalikeError(none_left(db, request, "album"))
+        tell(f"No suggestions: {none_left(db, request, 'album')}.")
     if options.output:
         excluded = answer.collection.tracks.excluded
         ids = [item["id"] for album, _ in found for item in album.items()]
@@ -80,11 +80,11 @@ def _albums(db: Database, options: optparse.Values, request: Request, args: list
 
 
 def _artists(db: Database, options: optparse.Values, request: Request) -> None:
-    refuse(options, "--artists", {**FOR_TRACKS_ONLY, "output": "-o"})
+    refuse(options, "--artists", *FOR_TRACKS_ONLY, "--output")
     answer = suggest(db, request, pick=picking.artists)
     showing.tell_seeds(db, answer)
     if not answer.choices:
-        tell("No suggestions: no other artist has an analysed track.")
+        tell(f"No suggestions: {none_left(db, request, 'artist')}.")
     if options.json or options.format:  # Each artist's closest track stands for them.
         showing.print_tracks(db, options, answer, [choice.track.id for choice in answer.choices])
         return

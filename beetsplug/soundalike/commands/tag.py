@@ -1,7 +1,6 @@
 """`beet soundalike tag`."""
 
 import optparse
-from contextlib import suppress
 
 from beets import ui
 from beets.library import Item
@@ -13,14 +12,13 @@ from ..library import items, tagging
 from ..library.database import Database
 from ..library.tagging import Proposal
 from ..phrases import counted
-from . import tell
+from . import tell, within
 
 
 def run(db: Database, options: optparse.Values, args: list[str]) -> None:
     if not args:
         raise SoundalikeError("name the field, as in `beet soundalike tag genre`")
-    if not 0.5 <= options.confidence <= 1:
-        raise SoundalikeError("--confidence must be from 0.5 to 1")
+    within("--confidence", options.confidence, 0.5, 1)
     field = tagging.field_named(args[0])
     wanted = set(items.required_ids(db, args[1:])) if args[1:] else None
     proposals, lacking = tagging.proposals(db, field, wanted, options.confidence)
@@ -44,14 +42,25 @@ def run(db: Database, options: optparse.Values, args: list[str]) -> None:
         # Read again, as the library may have changed while the question was open.
         item = db.lib.get_item(item_id)
         if item and item.path == found[item_id].path and _lacks(item, field):
-            item[field] = [value] if isinstance(item.get(field), list) else value
-            item.try_sync(write, move=False)
+            _set(item, field, value, write=write)
+
+
+def _set(item: Item, field: str, value: str, *, write: bool) -> None:
+    new = [value] if isinstance(item.get(field), list) else value
+    mtime, item[field] = item.mtime, new
+    if write and field in Item._media_fields:
+        # Writing the item itself would also undo what other programs have put in the file.
+        on_disk = Item.from_path(item.path)
+        in_step, on_disk[field] = on_disk.mtime == mtime, new
+        if on_disk.try_write() and in_step:
+            item.mtime = on_disk.mtime
+    item.store()
 
 
 def _lacks(item: Item, field: str) -> bool:
     """Another program may have put a value in the file that beets has not read yet."""
-    if field in Item._media_fields:
-        with suppress(UnreadableFileError):
-            if getattr(MediaFile(syspath(item.path)), field):
-                return False
-    return not item.get(field)
+    try:
+        in_file = field in Item._media_fields and getattr(MediaFile(syspath(item.path)), field)
+    except UnreadableFileError:
+        return False
+    return not in_file and not item.get(field)

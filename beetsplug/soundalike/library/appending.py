@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ..errors import SoundalikeError
-from ..playlists import EXTENSIONS, M3U_EXTENSIONS
+from ..playlists import M3U_EXTENSIONS
 from ..playlists.paths import PathStyle
 from ..playlists.reading import parse_playlist
 from ..playlists.rewriting import rewritten
@@ -14,7 +14,7 @@ from .database import Database
 
 def check(path: Path) -> None:
     # The other formats have no place for the mark that keeps suggestions from being learned.
-    if path.suffix.lower() in EXTENSIONS - M3U_EXTENSIONS or not path.is_file():
+    if path.suffix.lower() not in M3U_EXTENSIONS or not path.is_file():
         raise SoundalikeError("--append adds to M3U files only: write one with -o")
 
 

@@ -17,16 +17,19 @@ from .suggestions import Scene
 def journey(starts: Collection[int], ends: Collection[int], scene: Scene) -> list[Choice]:
     """Each track's score is its cosine with the one before."""
     sound, rules = scene.collection.model["sound"], scene.request.rules
-    start = _typical(scene, set(starts), "start")
+    start = _typical(scene, set(starts) - set(ends) or set(starts), "start")
     end = _typical(scene, set(ends) - {start.id}, "end")
+    tracks = scene.collection.tracks
+    rows = np.setdiff1d(scene.rows(), tracks.rows_of(tracks.excluded) if tracks.excluded else [])
     route = journeys.Route(start, end, rules.count, rules.variety, scene.heard)
-    tracks = journeys.journey(sound, scene.rows(), scene.tracks_at, route)
-    vectors = sound[[track.row for track in (start, *tracks)]]
+    path = journeys.journey(sound, rows, scene.tracks_at, route)
+    vectors = sound[[track.row for track in (start, *path)]]
     cosines = np.vecdot(vectors[1:], vectors[:-1]).tolist()
-    return list(map(Choice, tracks, cosines, cosines))
+    return list(map(Choice, path, cosines, cosines))
 
 
 def _typical(scene: Scene, ids: set[int], role: str) -> Track:
+    ids = ids - scene.collection.tracks.excluded or ids
     if not (tracks := [seed for seed in scene.seeds if seed.id in ids]):
         raise SoundalikeError(f"the {role} must be an analysed track that is not the other end")
     vectors = scene.collection.model["sound"][[track.row for track in tracks]]

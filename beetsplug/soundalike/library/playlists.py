@@ -60,8 +60,12 @@ def id_in(slot: Slot) -> int | None:
     return None if isinstance(slot, Entry) else slot[0]
 
 
+def ids_in(slots: Iterable[Slot]) -> list[int]:
+    return list(filter(None, map(id_in, slots)))
+
+
 def entries_for(db: Database, style: PathStyle, slots: Sequence[Slot]) -> list[Entry]:
-    found = listings.with_ids(db, filter(None, map(id_in, slots)))
+    found = listings.with_ids(db, ids_in(slots))
     entries = []
     for slot in slots:
         if isinstance(slot, Entry):

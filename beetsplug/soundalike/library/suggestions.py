@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from ..arrays import Ints
-from ..errors import RUN_ANALYZE, ManyChangedError, NotAnalysedError, SoundalikeError
+from ..errors import RUN_ANALYZE, ManyChangedError, NoMatchError, NotAnalysedError, SoundalikeError
 from ..model import row_count
 from ..recommend.choice import Choice, choose
 from ..recommend.explanations import explain
@@ -121,7 +121,7 @@ def suggest(
     barred = {file.item_id for file in unusable}
     seeds = [i for i in seeds if i not in barred]
     if not seeds:
-        raise SoundalikeError(_why_unusable(unusable))
+        raise NoMatchError(_why_unusable(unusable))
     request = request._replace(seeds=seeds, unliked=sorted(unliked - barred))
 
     renew = holder.renew if holder else lambda: StoredCollection(db)
@@ -159,8 +159,13 @@ def why_nothing(db: Database, request: Request, holder: Holder | None = None) ->
         return "the filters for albums, versions and short tracks leave none; try a variety of 0"
     if not METHODS[request.method].combines:
         return f"the {request.method} method finds no track that shares anything with the seeds"
-    cure = "analyse more music" if request.candidates is None else "widen the filter"
-    return f"there is no other analysed track; {cure}"
+    return none_left(db, request, "track")
+
+
+def none_left(db: Database, request: Request, thing: str) -> str:
+    cure = "narrow soundalike.exclude" if db.settings.exclude else "analyse more music"
+    cure = cure if request.candidates is None else "widen the filter"
+    return f"there is no other analysed {thing} to suggest; {cure}"
 
 
 def _verified(db: Database, item_ids: Sequence[int]) -> list[File]:

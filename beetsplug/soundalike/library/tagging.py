@@ -1,5 +1,6 @@
 """Propose labels for a field, and remember which values were our own proposals."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
@@ -19,6 +20,8 @@ from .items import ATTRIBUTE
 from .suggestions import misranked
 from .tracks import first_value
 
+# A guessed identifier would make other plugins fetch another song's tags.
+NO_LABELS = re.compile(r"^(mb_|acoustid_)|_ids?$|^(format|isrc|asin|barcode|catalognum|lyrics)$")
 FEWEST_LABELS = 2
 FEWEST_LABELLED = 10
 
@@ -31,11 +34,10 @@ class Proposal(NamedTuple):
 
 def field_named(name: str) -> str:
     """beets keeps `genre` as a list, `genres`."""
-    name = name.lower()
-    field = f"{name}s" if name not in Item._fields and f"{name}s" in Item._fields else name
+    field = next((f for f in (name.lower(), f"{name.lower()}s") if f in Item._fields), name)
     stored = field in Item._fields or field not in {*Item.all_keys(), *Album.all_keys()}
     is_text = isinstance(Item._type(field), types.Default | types.BaseString)
-    if not (stored and is_text and field.isidentifier()) or field == "format":
+    if not (stored and is_text and field.isidentifier()) or NO_LABELS.search(field):
         raise SoundalikeError(f"{name} is not a field that holds a track's label, as genre does")
     return field
 
@@ -79,7 +81,7 @@ def proposals(
 
 def _values(db: Database, field: str) -> dict[int, tuple[str, bool]]:
     """Each analysed item's first value, and whether we proposed it."""
-    sql, names = (f"items.{field}", []) if field in Item._fields else (ATTRIBUTE, [field, field])
+    sql, names = _field_sql(field)
     rows = db.rows(
         f"""SELECT items.id, audio_key, items.added, {as_text(sql)} FROM items
             JOIN soundalike_files f ON {LINKED} JOIN soundalike_analyses a ON a.id = analysis_id""",
@@ -96,11 +98,22 @@ def _values(db: Database, field: str) -> dict[int, tuple[str, bool]]:
 
 
 def remember(db: Database, field: str, accepted: Sequence[Proposal]) -> None:
-    """Do this before the values are set, so that a crash leaves none that pass for the user's."""
+    """Do this before the values are set, so that a crash leaves none that pass for the user's.
+
+    `beet update` can copy a value to the rest of an album, so it is noted for those too.
+    """
+    sql, names = _field_sql(field)
     with db.writing() as tx:
         tx.mutate_many(
-            """REPLACE INTO soundalike_proposals SELECT audio_key, ?, ?, f.added
-               FROM soundalike_files f JOIN soundalike_analyses a ON a.id = analysis_id
-               WHERE item_id = ?""",
-            [(field, value, item_id) for item_id, value, _ in accepted],
+            f"""REPLACE INTO soundalike_proposals SELECT audio_key, ?, ?, items.added FROM items
+                JOIN soundalike_files f ON item_id = items.id
+                JOIN soundalike_analyses a ON a.id = analysis_id
+                WHERE (items.id = ? OR album_id = (SELECT album_id FROM items WHERE id = ?))
+                    AND trim({as_text(sql)}) = ''
+            """,
+            [(field, value, item_id, item_id, *names) for item_id, value, _ in accepted],
         )
+
+
+def _field_sql(field: str) -> tuple[str, list[str]]:
+    return (f"items.{field}", []) if field in Item._fields else (ATTRIBUTE, [field, field])

@@ -17,10 +17,11 @@ HAS_ITEM = """f.item_id = items.id
 def orphans(db: Database) -> list[int]:
     """The analyses that no item has, or may turn out to have. No file is looked at.
 
-    An item that is not linked yet, as after a re-import, may be on a drive that is out of
-    reach. It keeps any analysis of its length, or that was made at its path.
+    An item that is not linked yet, as after a re-import or a read error, may be on a
+    drive that is out of reach. It keeps any analysis of its length, or made at its path.
     """
-    unlinked = f"FROM items WHERE NOT EXISTS (SELECT 1 FROM soundalike_files f WHERE {HAS_ITEM})"
+    unlinked = f"""FROM items WHERE NOT EXISTS (
+        SELECT 1 FROM soundalike_files f WHERE {HAS_ITEM} AND size IS NOT NULL)"""
     rows = db.rows(
         f"""SELECT id, seconds FROM soundalike_analyses WHERE id NOT IN (
                 SELECT analysis_id FROM soundalike_files f WHERE analysis_id AND (

@@ -47,7 +47,7 @@ def journey(
                 return [tracks[i] for i in path]
             costs[:, repeats] = np.inf
     raise SoundalikeError(
-        f"too few tracks for a journey of {route.size}: ask for fewer, or set the variety to 0"
+        f"too few tracks for a journey of {route.size}: ask for fewer, or loosen the filters"
     )
 
 

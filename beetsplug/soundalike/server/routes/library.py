@@ -123,9 +123,11 @@ def _similar(pick: Callable[[Scene], list[Choice]]) -> tuple[Catalogue, Ints]:
         raise SoundalikeError("give an album, an artist or a query")
     if not (seeds := search.catalogue.ids[wanted.scores(search, TEXTS) > 0].tolist()):
         raise NotFoundError("no track fits that")
-    request = Request(spread(seeds), Rules(wanted.limit, db.settings.variety))
+    request = Request(spread(seeds), Rules(wanted.part.stop, db.settings.variety))
     answer = suggest(db, request._replace(heard=seeds), live().collection, pick)
-    return search.catalogue, search.catalogue.places_of([c.track.id for c in answer.choices])
+    return search.catalogue, search.catalogue.places_of(
+        [c.track.id for c in answer.choices[wanted.part]]
+    )
 
 
 def _albums_json(catalogue: Catalogue, groups: Ints) -> list[Json]:
