@@ -1,7 +1,10 @@
 """bliss and Musly, each run as its own documentation shows."""
 
+import statistics
 import sys
 from collections.abc import Callable, Sequence
+from functools import partial
+from timeit import timeit
 from typing import TypeVar
 
 import bliss_audio
@@ -44,6 +47,18 @@ def musly_analyses(paths: Sequence[str]) -> dict[str, pymusly.MuslyTrack]:
         raise SystemExit("Musly needs the ffmpeg program to decode files")
     jukebox = pymusly.MuslyJukebox("timbre")
     return _each(lambda path: jukebox.track_from_audiofile(path, *MUSLY_EXCERPT), paths)
+
+
+def musly_query_seconds(analyses: Sequence[pymusly.MuslyTrack], size: int) -> float:
+    """The median time of one query over `size` tracks, which repeat these."""
+    jukebox = pymusly.MuslyJukebox("timbre")
+    jukebox.set_style(analyses[:50])  # Only adding tracks is slower with more.
+    tracks = [(i, analyses[i % len(analyses)]) for i in range(size)]
+    jukebox.add_tracks(tracks)
+    runs = (
+        timeit(partial(jukebox.compute_similarity, seed, tracks), number=1) for seed in tracks[:7]
+    )
+    return statistics.median(runs)
 
 
 def musly_similarities(analyses: Sequence[pymusly.MuslyTrack]) -> Floats:

@@ -5,10 +5,11 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Generator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urlencode
 from urllib.request import ProxyHandler, Request, build_opener
 
@@ -48,10 +49,23 @@ def library_in(home: Path, directory: str, **settings: object) -> Database:
     return open_database(Library(home / "library.db", directory))
 
 
-def beet(*arguments: str) -> None:
-    command = [sys.executable, "-m", "beets", *arguments]
-    if (done := subprocess.run(command, capture_output=True, text=True)).returncode:
+class Cost(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    """With that of its workers."""
+    megabytes: float
+    """The peak of its largest process."""
+
+
+def beet(*arguments: object) -> Cost:
+    # A child of this process would start out with this one's peak of memory.
+    command = ["time", "-f", "%U %S %M", sys.executable, "-m", "beets", *map(str, arguments)]
+    start = time.perf_counter()
+    done = subprocess.run(command, capture_output=True, text=True)
+    if done.returncode:
         sys.exit(done.stderr)
+    user, system, kilobytes = map(float, done.stderr.splitlines()[-1].split())
+    return Cost(time.perf_counter() - start, user + system, kilobytes / 1000)
 
 
 @contextmanager

@@ -3,11 +3,8 @@
 Artists have albums and albums have tracks, each near the one above it. The files are empty.
 """
 
-import argparse
 import os
-import tempfile
-from collections.abc import Generator, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -25,22 +22,6 @@ ARTIST_SPREAD, ALBUM_SPREAD, TRACK_SPREAD = 0.3, 0.25, 0.4
 SAVED_AT_ONCE = 2000
 
 
-def add_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("folders", type=Path, nargs="+", help="real music")
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--playlists", type=int, default=500)
-
-
-@contextmanager
-def large_library(
-    real: Sequence[Analysis], *, tracks: int, playlists: int, seed: int
-) -> Generator[Path]:
-    """Yield the folder of a beets set-up that later commands use."""
-    with tempfile.TemporaryDirectory() as home:
-        build(Path(home), real, tracks=tracks, playlists=playlists, seed=seed)
-        yield Path(home)
-
-
 def real_analyses(music: Sequence[Path]) -> list[Analysis]:
     with library_of(music) as db:
         beet("soundalike", "analyze")
@@ -50,7 +31,9 @@ def real_analyses(music: Sequence[Path]) -> list[Analysis]:
         return [Analysis(0, b"", *values) for values in zip(*columns, strict=True)]
 
 
-def build(home: Path, real: Sequence[Analysis], *, tracks: int, playlists: int, seed: int) -> None:
+def build(
+    home: Path, real: Sequence[Analysis], *, tracks: int, playlists: int, seed: int
+) -> Database:
     rng = np.random.default_rng(seed)
     music, lists = home / "music", home / "playlists"
     lists.mkdir(parents=True)
@@ -64,6 +47,7 @@ def build(home: Path, real: Sequence[Analysis], *, tracks: int, playlists: int, 
         places = rng.normal(rng.integers(tracks), 300, rng.integers(10, 60)).astype(int) % tracks
         (lists / f"{number}.m3u8").write_text("".join(f"{paths[i]}\n" for i in places), "utf-8")
     beet("soundalike", "learn")
+    return db
 
 
 def _tracks(real: Sequence[Analysis], rng: np.random.Generator) -> Iterator[tuple[dict, Analysis]]:

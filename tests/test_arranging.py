@@ -186,5 +186,5 @@ def test_the_same_through_the_api(server, beets):
     assert ids({"playlist": server.get("playlists/1")})[8:] == added
     albums = server.get("albums/similar", album=1)["albums"]
     assert [album["id"] for album in albums] == beets.ids("similar", "-a", "id:1")
-    artists = server.get("artists/similar", artist="Drum Machines", limit=2)["artists"]
+    artists = server.get("artists/similar", artist="Drum Machines", count=2)["artists"]
     assert {artist["name"] for artist in artists} == {"Low Passes", "Strobe Lights"}

@@ -1,5 +1,8 @@
 """Building a playlist on the page, and its files."""
 
+import re
+from itertools import pairwise
+
 import pytest
 from browser import PHONE, centre, chromium, tab, visit  # noqa: F401
 from playwright.sync_api import expect
@@ -30,6 +33,30 @@ def test_a_playlist_survives_a_reload_and_shows_in_a_second_tab(tab):
     second.notices.get_by_role("button", name="Undo").click()
     expect(second.titles()).to_have_text(["Dawn", "Dusk", "Night"])
     assert tab.saved()["name"] == "Late"
+
+
+def test_bridging_ordering_and_outliers(tab):
+    tab.add_album()
+    tab.add_album("Strobe Lights")
+    tab.button("Actions: Night by Sine Waves").click()
+    tab.page.get_by_role("menuitem", name="Bridge to the next").click()
+    expect(tab.rows("Entries")).to_have_count(11)
+    assert [i for i, entry in enumerate(tab.saved()["entries"]) if entry["suggested"]] == [4, 5, 6]
+
+    tab.choose("Order by flow")
+    expect(tab.page.locator("#announcer")).to_contain_text("smallest jumps")
+    artists = [entry["track"]["artist"] for entry in tab.saved()["entries"]]
+    assert all(a != b for a, b in pairwise(artists))
+
+    tab.choose("Find what fits least")
+    tab.button("Cancel").click()
+    tab.choose("Find what fits least")
+    tab.button("Remove 2 tracks").click()
+    expect(tab.rows("Entries")).to_have_count(9)
+
+    tab.page.get_by_role("link", name="A Day of Low Passes").click()
+    expect(tab.rows("Similar albums")).to_have_count(6)
+    expect(tab.rows("Similar albums").first).to_contain_text(re.compile("Drum Machines|Strobe"))
 
 
 def test_reordering_removing_and_undoing(tab):

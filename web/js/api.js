@@ -1,6 +1,7 @@
 /** @import {Job} from "./types.js" */
 
 export const UNREACHABLE = 0;
+export const LOCKED = 503;
 const JOB_POLL_MS = 500;
 
 export class ApiError extends Error {

@@ -10,21 +10,23 @@ from ..arrays import Floats
 from .sources import Source
 from .spectrum import SAMPLE_RATE
 
+LOUDEST = 1e6
+
 
 def read_mono(source: Source, start: float, seconds: float) -> Floats:
     """Return up to `seconds` of finite mono samples at `SAMPLE_RATE`."""
-    parts = [np.empty((2, 0), np.float32)]
+    parts = [np.empty(0, np.float32)]
     # A stream may change its format midway; each run is converted on its own.
-    for _, run in groupby(_first(seconds, source.frames(start)), format_of):
-        parts += _resample(run)
-    stereo = np.concatenate(parts, axis=1)[:, : int(seconds * SAMPLE_RATE)]
-    if not np.abs(stereo).max(initial=0) < 1e6:
-        stereo = np.where(np.abs(stereo) < 1e6, stereo, 0)
-    left, right = stereo
-    # Channels in opposite phase would cancel.
-    opposed = left @ right < -0.25 * (left @ left + right @ right)
-    mono: Floats = (left - right if opposed else left + right) / 2
-    return mono
+    for (rate, _, _), run in groupby(_first(seconds, source.frames(start)), format_of):
+        # One large frame converts several times faster than many small ones.
+        joined = av.AudioFifo()
+        for frame in run:
+            frame.pts = None
+            joined.write(frame)
+        mono = av.AudioFrame.from_ndarray(_mixed(joined.read())[None], "fltp", "mono")
+        mono.sample_rate = rate
+        parts.append(_converted(mono, "mono", SAMPLE_RATE)[0])
+    return np.concatenate(parts)[: int(seconds * SAMPLE_RATE)]
 
 
 def _first(seconds: float, frames: Iterable[av.AudioFrame]) -> Iterator[av.AudioFrame]:
@@ -40,12 +42,21 @@ def format_of(frame: av.AudioFrame) -> tuple[int, str, int]:
     return frame.sample_rate, frame.format.name, frame.layout.nb_channels
 
 
-def _resample(frames: Iterable[av.AudioFrame]) -> list[Floats]:
-    # One large frame converts several times faster than many small ones.
-    joined = av.AudioFifo()
-    for frame in frames:
-        frame.pts = None
-        joined.write(frame)
-    resampler = av.AudioResampler("fltp", "stereo", SAMPLE_RATE)
-    converted = resampler.resample(joined.read()) + resampler.resample(None)
-    return [np.asarray(frame.to_ndarray(), np.float32) for frame in converted]
+def _mixed(frame: av.AudioFrame | None) -> Floats:
+    """Mixing first halves the work of resampling."""
+    left, right = stereo = _converted(frame, "stereo", None)
+    with np.errstate(over="ignore", invalid="ignore"):
+        if not (energy := left @ left + right @ right) < LOUDEST**2:
+            left, right = np.where(np.abs(stereo) < LOUDEST, stereo, 0)
+            energy = left @ left + right @ right
+    # Channels in opposite phase would cancel.
+    mono: Floats = left - right if left @ right < -0.25 * energy else left + right
+    mono *= 0.5
+    return mono
+
+
+def _converted(frame: av.AudioFrame | None, layout: str, rate: int | None) -> Floats:
+    resampler = av.AudioResampler("fltp", layout, rate)
+    frames = filter(None, resampler.resample(frame) + resampler.resample(None))
+    first, *rest = (np.asarray(frame.to_ndarray(), np.float32) for frame in frames)
+    return np.hstack([first, *rest]) if rest else first

@@ -1,15 +1,19 @@
 """The 80 features of Shao et al. 2009, split as in their section V-B."""
 
 import numpy as np
-import pywt
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
+from . import wavelets
 from .spectrum import FRAME, FRAME_RATE, FREQUENCIES, HOP, MEL_BANDS, Spectrum
 
 MFCCS = 13
 ROLLOFF_SHARE = 0.85
 WAVELET_LEVELS = (1, 3, 5, 7)
 TINY = 1e-12
+GROUP = 19  # Divides the 513 bins.
+BELOW_GROUP = (np.arange(len(FREQUENCIES))[:, None] < np.arange(0, len(FREQUENCIES), GROUP)).astype(
+    "f4"
+)
 
 MOMENTS = ("mean", "variance")
 FEATURE_NAMES = (
@@ -39,10 +43,10 @@ def features(spectrum: Spectrum) -> Floats:
 
 
 def _short_time(spectrum: Spectrum) -> list[float]:
-    total = spectrum.magnitude.sum(axis=-1, keepdims=True)
-    shares = spectrum.magnitude / (total + TINY)
+    total = spectrum.magnitude @ np.ones_like(FREQUENCIES)
+    shares = spectrum.magnitude * (1 / (total + TINY))[..., None]
     centroid = shares @ FREQUENCIES
-    rolloff = FREQUENCIES[np.argmax(shares.cumsum(axis=-1) >= ROLLOFF_SHARE, axis=-1)]
+    rolloff = FREQUENCIES[_rolloff_bins(shares.reshape(-1, shares.shape[-1]))]
     change = np.diff(shares, axis=1)
     flux = np.vecdot(change, change)
 
@@ -56,6 +60,18 @@ def _short_time(spectrum: Spectrum) -> list[float]:
 
     series = centroid, rolloff, flux, zero_crossings, low_energy, rms
     return [float(moment) for values in series for moment in (values.mean(), values.var())]
+
+
+def _rolloff_bins(shares: Floats) -> Ints:
+    """Find the group of bins first, as a running sum over all of them is slow."""
+    frames = np.arange(len(shares))
+    below = shares @ BELOW_GROUP
+    group = np.count_nonzero(below < ROLLOFF_SHARE, axis=1) - 1
+    bins = group[:, None] * GROUP + np.arange(GROUP)
+    sums = below[frames, group, None] + shares[frames[:, None], bins].cumsum(axis=1)
+    within = np.count_nonzero(sums[:, :-1] < ROLLOFF_SHARE, axis=1)
+    found: Ints = bins[frames, within] * (sums[:, -1] > 0)  # Silence rolls off at once.
+    return found
 
 
 def _cepstral(spectrum: Spectrum) -> Floats:
@@ -72,10 +88,8 @@ def _cepstral(spectrum: Spectrum) -> Floats:
 
 
 def _wavelet(spectrum: Spectrum) -> list[float]:
-    subbands = pywt.wavedec(spectrum.samples, "db8", "periodization", level=7)
     gain, values = spectrum.gain, []
-    for level in WAVELET_LEVELS:
-        detail = subbands[-level].ravel()
+    for detail in map(np.ravel, wavelets.details(spectrum.samples, WAVELET_LEVELS)):
         mean = detail.mean()
         centred = detail - mean
         squares = np.square(centred)

@@ -7,8 +7,11 @@ saves reading the cover art.
 
 import io
 import struct
+from functools import lru_cache, partial
 from typing import BinaryIO
 
+BLOCK = 8192
+CACHED_BLOCKS = 1024
 ID3V2_HEADER = 10
 ID3V1_SIZE = 128
 APE_FOOTER = struct.Struct("<8s4xI4xI8x")
@@ -19,7 +22,8 @@ class Untagged:
 
     def __init__(self, file: BinaryIO) -> None:
         self.name = file.name  # FFmpeg takes the extension as a hint.
-        self._file = file
+        # A seek in FLAC or Ogg comes back to the same places many times.
+        self._block = lru_cache(CACHED_BLOCKS)(partial(_read_block, file))
         self._start = _audio_start(file)
         self.size = max(_audio_end(file) - self._start, 0)
         self._position = 0
@@ -33,10 +37,18 @@ class Untagged:
         return self._position
 
     def read(self, size: int) -> bytes:
-        self._file.seek(self._start + self._position)  # Views may share the file.
-        data = self._file.read(min(size, self.size - self._position))
+        start = self._start + self._position
+        size = min(size, self.size - self._position)
+        first, skip = divmod(start, BLOCK)
+        blocks = map(self._block, range(first, (start + size - 1) // BLOCK + 1))
+        data = b"".join(blocks)[skip : skip + size]
         self._position += len(data)
         return data
+
+
+def _read_block(file: BinaryIO, number: int) -> bytes:
+    file.seek(number * BLOCK)
+    return file.read(BLOCK)
 
 
 def _read_at(file: BinaryIO, offset: int, size: int) -> bytes:

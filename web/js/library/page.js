@@ -11,7 +11,9 @@ import { Pages } from "./pages.js";
 
 /** @typedef {"albums" | "artists" | "tracks"} Kind */
 
-/** @type {Record<string, ((item: any) => Group) | undefined>} */
+const MOST_SIMILAR = 6;
+
+/** @type {Record<string, (item: any) => Group>} */
 const GROUPS = { albums: albumGroup, artists: artistGroup };
 
 /**
@@ -49,7 +51,7 @@ function section(kind, query, scroller, shared) {
   const label = capitalised(kind);
   const pages = new Pages(kind, query);
   const heading = scroller.appendChild(h("div", { className: "list-head", hidden: true }));
-  const group = GROUPS[kind];
+  const group = kind !== "tracks" && GROUPS[kind];
   const [cards, show] = shared ? [asShelf, groupRow] : [asCards, card];
   const list = new List({
     label,
@@ -70,6 +72,30 @@ function section(kind, query, scroller, shared) {
 }
 
 /**
+ * @param {Kind} kind
+ * @param {Record<string, string>} query
+ * @param {HTMLElement} scroller
+ */
+function similarSection(kind, query, scroller) {
+  const pages = new Pages(`${kind}/similar`, { ...query, count: String(MOST_SIMILAR) });
+  const label = `Similar ${kind}`;
+  const heading = h("div", { className: "list-head", hidden: true }, h("h2", {}, label));
+  scroller.append(heading);
+  const list = new List({
+    label,
+    scroller,
+    geometry: asRows(),
+    key: (item) => item.id ?? item.name,
+    render: (/** @type {any} */ item) => groupRow(GROUPS[kind](item)),
+  });
+  pages.onchange = () => {
+    heading.hidden = !pages.length;
+    list.show(pages);
+  };
+  return pages;
+}
+
+/**
  * @param {string} name
  * @param {Record<string, string>} query
  */
@@ -79,10 +105,14 @@ export function makePage(name, query) {
   const element = h("div", "scroller", top, state);
   const sections = lists.map((kind) => section(kind, query, element, lists.length > 1));
   const subject = head && new Pages(head, query);
+  const similar = head && similarSection(head, query, element);
   const group = head && GROUPS[head];
 
   /** @param {AbortSignal} signal */
-  const load = (signal) => Promise.all([subject, ...sections].map((each) => each?.refresh(signal)));
+  function load(signal) {
+    similar?.refresh(signal).catch(() => {}); // The page neither waits for these nor needs them.
+    return Promise.all([subject, ...sections].map((each) => each?.refresh(signal)));
+  }
 
   function draw() {
     fill(top, subject?.at(0), (item) => item && group && hero(group(item)));

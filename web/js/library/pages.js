@@ -15,7 +15,7 @@ export class Pages {
   #fetching = false;
 
   /**
-   * @param {string} kind The route, and the field of its answer.
+   * @param {string} kind The route, which starts with the field of its answer.
    * @param {Record<string, string>} query
    */
   constructor(kind, query = {}) {
@@ -79,6 +79,6 @@ export class Pages {
     const query = { ...this.query, offset: String(offset), limit: String(limit) };
     const answer = await get(this.kind, query, signal);
     this.length = answer.total;
-    return answer[this.kind];
+    return answer[this.kind.split("/")[0]];
   }
 }

@@ -3,9 +3,10 @@
 import { artistName, facts } from "../format.js";
 import { now, preview, toggle } from "../player/player.js";
 import { playPlaylist } from "../player/programmes.js";
+import { tuning } from "../suggestions/steering.js";
 import { h, icon, lines } from "../ui/dom.js";
 import { actionRow, trackRow } from "../ui/track-row.js";
-import { edit, move } from "./store.js";
+import { bridge, edit, move } from "./store.js";
 
 /** @param {Entry} entry */
 export const entryName = ({ track, label, location }) => track?.title ?? (label || location);
@@ -55,7 +56,11 @@ export function entryRow(entry) {
         play: () =>
           now.value?.key === key && now.value.track.id === track.id ? toggle() : playPlaylist(key),
         buttons,
-        menu: [{ label: "Preview", icon: "play", key: "P", run: () => preview(track) }, ...moves],
+        menu: [
+          { label: "Preview", icon: "play", key: "P", run: () => preview(track) },
+          ...moves,
+          { label: "Bridge to the next", icon: "bridge", run: () => bridge(key, tuning.value) },
+        ],
       })
     : unmatchedRow(entry, buttons, moves);
   row.classList.toggle("suggested", suggested);

@@ -1,8 +1,7 @@
-import { delay, failedWith, UNREACHABLE } from "../api.js";
+import { delay, failedWith, LOCKED, UNREACHABLE } from "../api.js";
 import { Cell } from "../cell.js";
 
 const RETRY_MS = 1000;
-const LOCKED = 503;
 
 /** How many tasks are waiting or under way. */
 export const unsent = new Cell(0);

@@ -1,5 +1,5 @@
 /** @import {Edit, Playlist} from "../types.js" */
-import { post, request } from "../api.js";
+import { failedWith, LOCKED, post, request, UNREACHABLE } from "../api.js";
 import { Cell } from "../cell.js";
 import { count } from "../format.js";
 import { announce, toast } from "../ui/notices.js";
@@ -103,6 +103,21 @@ export async function complete(goal) {
 }
 
 /**
+ * @param {number} key The entry that the bridge starts from.
+ * @param {object} tuning
+ */
+export async function bridge(key, tuning) {
+  const { added } = await change("bridge", () => ({ ...tuning, key }));
+  announce(`Bridged with ${count(added, "track")}.`);
+}
+
+export async function orderByFlow() {
+  const { reverse } = await change("flow", () => ({}));
+  if (reverse) announce("Ordered for the smallest jumps in sound.");
+  else toast("It already flows as well as it can.");
+}
+
+/**
  * @param {Cell<Step[]>} from
  * @param {Cell<Step[]>} to
  * @param {string} done
@@ -112,7 +127,11 @@ const retrace = (from, to, done) =>
     const steps = from.value;
     const step = steps.at(-1);
     if (!step) return;
-    const reverse = await step();
+    const reverse = await step().catch((error) => {
+      // A step that the server refuses would otherwise block all those below it.
+      if (!failedWith(error, LOCKED, UNREACHABLE)) from.value = steps.slice(0, -1);
+      throw error;
+    });
     from.value = steps.slice(0, -1);
     if (reverse) to.value = [...to.value, reverse];
     announce(done);

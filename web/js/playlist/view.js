@@ -1,4 +1,5 @@
 /** @import {Entry, Playlist} from "../types.js" */
+import { get } from "../api.js";
 import { watch } from "../cell.js";
 import { count, duration, facts } from "../format.js";
 import { playPlaylist } from "../player/programmes.js";
@@ -6,8 +7,9 @@ import { tuning } from "../suggestions/steering.js";
 import { byId, enable, onKeys, onPress } from "../ui/dom.js";
 import { List } from "../ui/list.js";
 import { openMenu } from "../ui/menu.js";
+import { offer } from "../ui/notices.js";
 import { enableDragging } from "./drag.js";
-import { entryRow, keep } from "./entry-row.js";
+import { entryName, entryRow, keep } from "./entry-row.js";
 import { download, save } from "./files.js";
 import { unsent } from "./queue.js";
 import * as store from "./store.js";
@@ -85,6 +87,16 @@ name.addEventListener("change", () => {
 });
 onKeys(name, (key) => key === "Escape" && showName);
 
+async function findOutliers() {
+  /** @type {{keys: number[]}} */
+  const { keys } = await get(`playlists/${playlist.value?.id}/outliers`);
+  const entries = keys.flatMap((key) => playlist.value?.entries.find((e) => e.key === key) ?? []);
+  offer("These fit least", new Intl.ListFormat("en").format(entries.map(entryName)), {
+    label: `Remove ${count(keys.length, "track")}`,
+    run: () => store.edit({ action: "remove", keys }, "Removed what fit least."),
+  });
+}
+
 function actions() {
   const fresh = { label: "New playlist", icon: "plus", run: () => store.open(async () => null) };
   if (!playlist.value) return [fresh];
@@ -93,6 +105,8 @@ function actions() {
   return [
     fresh,
     ...(filled.length ? [keepAll] : []),
+    { label: "Order by flow", icon: "flow", run: store.orderByFlow },
+    { label: "Find what fits least", icon: "search", run: findOutliers },
     { label: "Save to the playlist folder", icon: "save", key: "Ctrl+S", run: save },
     { label: "Download as M3U8", icon: "download", run: download },
     { label: "Delete playlist", icon: "trash", run: store.deletePlaylist },

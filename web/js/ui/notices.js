@@ -46,3 +46,7 @@ export function offer(title, text, action) {
   };
   dialog.showModal();
 }
+
+for (const button of document.querySelectorAll("[data-closes]")) {
+  button.addEventListener("click", () => button.closest("dialog")?.close());
+}

@@ -6,7 +6,7 @@ import numpy as np
 from flask import Blueprint
 
 from ...arrays import Ints
-from ...errors import NotFoundError, SoundalikeError
+from ...errors import SoundalikeError
 from ...library import listings, picking
 from ...library.catalogue import TEXTS, Catalogue
 from ...library.saved import store
@@ -40,7 +40,7 @@ class Browse(Page):
 
 
 class Similar(Browse):
-    limit: Count = 10
+    count: Count = 10
 
 
 @routes.get("/status")
@@ -106,28 +106,29 @@ def artists() -> Json:
 
 @routes.get("/albums/similar")
 def similar_albums() -> Json:
-    catalogue, places = _similar(picking.albums)
-    return {"albums": _albums_json(catalogue, catalogue.by_album.holding(places))}
+    catalogue, places, part = _similar(picking.albums)
+    ranked = catalogue.by_album.holding(places)
+    return {"total": len(ranked), "albums": _albums_json(catalogue, ranked[part])}
 
 
 @routes.get("/artists/similar")
 def similar_artists() -> Json:
-    catalogue, places = _similar(picking.artists)
-    return {"artists": _artists_json(catalogue, catalogue.by_artist.holding(places))}
+    catalogue, places, part = _similar(picking.artists)
+    ranked = catalogue.by_artist.holding(places)
+    return {"total": len(ranked), "artists": _artists_json(catalogue, ranked[part])}
 
 
-def _similar(pick: Callable[[Scene], list[Choice]]) -> tuple[Catalogue, Ints]:
+def _similar(pick: Callable[[Scene], list[Choice]]) -> tuple[Catalogue, Ints, slice]:
     """The place of one track from each of the groups that are most like the tracks asked for."""
     wanted, db, search = parameters(Similar), live().db, live().index.get().search
     if not (wanted.q or wanted.artist or wanted.album is not None):
         raise SoundalikeError("give an album, an artist or a query")
-    if not (seeds := search.catalogue.ids[wanted.scores(search, TEXTS) > 0].tolist()):
-        raise NotFoundError("no track fits that")
-    request = Request(spread(seeds), Rules(wanted.part.stop, db.settings.variety))
-    answer = suggest(db, request._replace(heard=seeds), live().collection, pick)
-    return search.catalogue, search.catalogue.places_of(
-        [c.track.id for c in answer.choices[wanted.part]]
-    )
+    ids = search.catalogue.ids[wanted.scores(search, TEXTS) > 0].tolist()
+    # Looking at an album is no reason to analyse it.
+    seeds = [one.id for one in listings.with_ids(db, spread(ids)).values() if one.analysis_id]
+    request = Request(seeds, Rules(wanted.count, db.settings.variety), heard=ids)
+    choices = suggest(db, request, live().collection, pick).choices if seeds else []
+    return search.catalogue, search.catalogue.places_of([c.track.id for c in choices]), wanted.part
 
 
 def _albums_json(catalogue: Catalogue, groups: Ints) -> list[Json]:

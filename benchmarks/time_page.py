@@ -1,6 +1,5 @@
 """How quickly the page and its API answer in a large library."""
 
-import argparse
 import random
 import shutil
 import time
@@ -9,7 +8,6 @@ from collections.abc import Generator
 from contextlib import contextmanager
 
 import numpy as np
-import synthetic
 from playwright.sync_api import sync_playwright
 from sandbox import call, print_table, server
 
@@ -18,6 +16,22 @@ EDITS = 150
 PAUSED_EDITS = 60
 LONGEST_PAUSE = 6
 VISITS = 10
+REPEATS = 5
+USABLE = """() => ["#library .card", "#suggested [data-track]"]
+  .every((s) => document.querySelector(s))"""
+# Zooms in and out, a notch a frame, and returns each frame's time.
+ZOOM = """async () => {
+  const canvas = document.querySelector("#map-canvas"), box = canvas.getBoundingClientRect();
+  const at = {clientX: box.x + box.width / 2, clientY: box.y + box.height / 2, cancelable: true};
+  const times = [];
+  for (let i = 0; i < 120; i++) {
+    const start = performance.now();
+    canvas.dispatchEvent(new WheelEvent("wheel", {...at, deltaY: i < 60 ? -20 : 20}));
+    await new Promise(requestAnimationFrame);
+    times.push(performance.now() - start);
+  }
+  return times;
+}"""
 
 timings = defaultdict(list)
 
@@ -29,19 +43,8 @@ def timed(name: str) -> Generator[None]:
     timings[name].append(1000 * (time.perf_counter() - start))
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    synthetic.add_options(parser)
-    parser.add_argument("--tracks", type=int, default=100_000)
-    options = parser.parse_args()
-    real = synthetic.real_analyses(options.folders)
-    with synthetic.large_library(
-        real, tracks=options.tracks, playlists=options.playlists, seed=options.seed
-    ):
-        measure(random.Random(options.seed))
-
-
 def measure(rng: random.Random) -> None:
+    timings.clear()
     start = time.perf_counter()
     with server() as url:
         call(url, "albums")
@@ -52,6 +55,7 @@ def measure(rng: random.Random) -> None:
         _edit(url, rng, count, "Suggestions after an edit", [0] * EDITS)
         pauses = [rng.uniform(0, LONGEST_PAUSE) for _ in range(PAUSED_EDITS)]
         _edit(url, rng, count, "Suggestions, with pauses that let it learn", pauses)
+        _other_routes(url, rng, count)
         with timed("The first map"):
             while call(url, "map")["state"] == "running":
                 time.sleep(0.1)
@@ -93,18 +97,59 @@ def _edit(url: str, rng: random.Random, count: int, name: str, pauses: list[floa
         edit = {"action": "add" if rng.random() < 0.85 else "dismiss", "ids": [track]}
 
 
+def _other_routes(url: str, rng: random.Random, count: int) -> None:
+    for _ in range(REPEATS):
+        track = call(url, f"tracks/{rng.randint(1, count)}")
+        ids = {
+            size: rng.sample(range(1, count + 1), min(size, count // 2)) for size in (1, 20, 2000)
+        }
+        playlist = f"playlists/{call(url, 'playlists', {'ids': ids[20]})['id']}"
+        long_playlist = f"playlists/{call(url, 'playlists', {'ids': ids[2000]})['id']}"
+        file = rng.choice(call(url, "files")["files"])["id"]
+        for name, route, body, parameters in [
+            *(
+                (f"Suggestions, {len(x):,} seeds", "suggestions", {"seeds": x}, {})
+                for x in ids.values()
+            ),
+            (
+                "Suggestions, filtered",
+                "suggestions",
+                {"seeds": ids[20], "filter": "year:1990.."},
+                {},
+            ),
+            (
+                "An edit of a long playlist",
+                f"{long_playlist}/edits",
+                {"action": "move", "key": 1},
+                {},
+            ),
+            ("`complete`", f"{playlist}/complete", {"tracks": 40}, {}),
+            ("`bridge`", f"{playlist}/bridge", {"key": 1}, {}),
+            *((f"`{x}`", f"{playlist}/{x}", {}, {}) for x in ("flow", "save")),
+            *((f"`{x}`", f"{playlist}/{x}", None, {}) for x in ("outliers", "m3u8")),
+            ("`open`", f"files/{file}/open", {}, {}),
+            ("`albums/similar`", "albums/similar", None, {"album": track["album_id"]}),
+            ("`artists/similar`", "artists/similar", None, {"artist": track["artist"]}),
+            *((f"`{x}`", f"tracks/{track['id']}/{x}", None, {}) for x in ("cover", "audio")),
+            *(
+                (f"`{x}`", x, None, {})
+                for x in ("status", "playlists", "files", "problems", "taste")
+            ),
+        ]:
+            with timed(name):
+                call(url, route, body, **parameters)
+
+
 def _visit(url: str) -> None:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         for _ in range(VISITS):
-            page = browser.new_page()  # With an empty cache.
+            page = browser.new_page(viewport={"width": 1440, "height": 900})  # With an empty cache.
             with timed("The page, until its albums and suggestions show"):
                 page.goto(url, wait_until="commit")
-                page.wait_for_function(
-                    "document.querySelector('ALBUM') && document.querySelector('SUGG')"
-                )
+                page.wait_for_function(USABLE)
             page.close()
-
-
-if __name__ == "__main__":
-    main()
+        page = browser.new_page(viewport={"width": 1440, "height": 900})
+        page.goto(f"{url}#/map")
+        page.wait_for_selector("#map-legend button")
+        timings["A frame of the map, zooming"] = page.evaluate(ZOOM)

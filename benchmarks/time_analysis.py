@@ -1,0 +1,158 @@
+"""What analysing four-minute files costs in each common format. Needs Linux and `ffmpeg`."""
+
+import io
+import os
+import subprocess
+import tempfile
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+from unittest.mock import patch
+
+import peers
+import pymusly
+from mediafile import MediaFile
+from sandbox import Cost, beet, library_of, print_table
+
+from beetsplug.soundalike.audio import sources
+from beetsplug.soundalike.audio.analyse import analyse_file
+from beetsplug.soundalike.audio.excerpts import read_excerpts
+from beetsplug.soundalike.library.folders import audio_in
+
+ENCODINGS = {
+    "flac": ["-ar", "44100", "-sample_fmt", "s16"],
+    "mp3": ["-ar", "44100", "-q:a", "2"],
+    "m4a": ["-ar", "44100", "-b:a", "256k"],
+    "ogg": ["-ar", "44100", "-q:a", "6"],
+    "opus": ["-b:a", "160k"],
+}
+SECONDS = 240
+SONGS = 12
+# Start-up would otherwise count for more than it does in any real library.
+RUN_FILES, LONG_RUN_FILES = 600, 10_000
+
+
+def measure(folders: Sequence[Path]) -> None:
+    long = [p for folder in folders for p in audio_in(folder) if MediaFile(p).length > SECONDS]
+    with tempfile.TemporaryDirectory() as scratch:
+        made = _encoded(long[:: max(len(long) // SONGS, 1)][:SONGS], Path(scratch))
+        rows = [_one_format(paths, Path(scratch, name)) for name, paths in made.items()]
+        print_table(
+            [
+                *("Format", "`analyze`", "Of bliss's", "Of decoding's", "Decoding", "bliss"),
+                *("Musly, from a file", "Musly, our decoder", "Bytes read", "Seeks"),
+            ],
+            rows,
+        )
+        mixed = [path for paths in made.values() for path in paths]
+        one, two = (_analysed(mixed, Path(scratch, f"j{n}"), RUN_FILES, n).seconds for n in (1, 2))
+        print(f"Two workers are {one / two:.2f} times as fast as one.\n")
+        _memory(mixed, Path(scratch, "long"))
+
+
+def _encoded(songs: Sequence[Path], folder: Path) -> dict[str, list[str]]:
+    made = {name: [f"{folder}/{i}.{name}" for i in range(len(songs))] for name in ENCODINGS}
+    commands = [
+        [
+            "ffmpeg",
+            "-v",
+            "fatal",
+            "-i",
+            song,
+            "-vn",
+            "-ac",
+            "2",
+            "-t",
+            str(SECONDS),
+            *ENCODINGS[name],
+            path,
+        ]
+        for name, paths in made.items()
+        for song, path in zip(songs, paths, strict=True)
+    ]
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        list(pool.map(subprocess.check_call, commands))
+    return made
+
+
+def _analysed(paths: Sequence[str], folder: Path, count: int, jobs: int) -> Cost:
+    """Run the command on links to the files. In one run, each is analysed anew."""
+    folder.mkdir()
+    for i in range(count):
+        (folder / f"{i}{Path(paths[i % len(paths)]).suffix}").symlink_to(paths[i % len(paths)])
+    with library_of([folder]):
+        return beet("soundalike", "analyze", "-j", jobs)
+
+
+def _one_format(paths: Sequence[str], folder: Path) -> list[str]:
+    def cpu(work: Callable[[], object], repeats: int = 1) -> float:
+        before = sum(os.times()[:4])  # User and system time, with all children's.
+        for _ in range(repeats):
+            work()
+        return (sum(os.times()[:4]) - before) / len(paths) / repeats
+
+    def decode(path: str):
+        with sources.open_source(path) as source:
+            return read_excerpts(source).samples.ravel()
+
+    jukebox = pymusly.MuslyJukebox("timbre")
+    bliss = cpu(lambda: peers.bliss_analyses(paths))
+    ours = _analysed(paths, folder, RUN_FILES, 1).cpu_seconds / RUN_FILES
+    decoding = cpu(lambda: [decode(path) for path in paths], 5)
+    musly = cpu(lambda: peers.musly_analyses(paths))
+    fed = cpu(lambda: [jukebox.track_from_audiodata(decode(path).tolist()) for path in paths])
+    share, seeks = _reading(paths)
+    return [
+        *(folder.name, f"{1000 * ours:.0f} ms", f"{ours / bliss:.3f}", f"{ours / decoding:.2f}"),
+        *(f"{1000 * seconds:.0f} ms" for seconds in (decoding, bliss, musly, fed)),
+        *(f"{share:.0%}", f"{seeks:.0f}"),
+    ]
+
+
+def _reading(paths: Sequence[str]) -> tuple[float, float]:
+    """The share of the bytes that is read, and how often a read does not follow the last."""
+    counts: Counter[str] = Counter()
+
+    class Counted(io.FileIO):
+        end = 0
+
+        def read(self, size: int = -1) -> bytes:
+            counts["seeks"] += self.tell() != self.end
+            data = super().read(size)
+            counts["bytes"] += len(data)
+            self.end = self.tell()
+            return data
+
+    with patch.object(sources, "open", lambda path, *_, **__: Counted(path), create=True):
+        for path in paths:
+            analyse_file(path)
+    return counts["bytes"] / sum(map(os.path.getsize, paths)), counts["seeks"] / len(paths)
+
+
+def _memory(paths: Sequence[str], folder: Path) -> None:
+    """Watch a worker's resident size through a long run."""
+    sizes, done = [], threading.Event()
+
+    def watch() -> None:
+        while not done.wait(1):
+            for process in Path("/proc").glob("[0-9]*"):
+                with suppress(OSError):
+                    command, status = (
+                        (process / name).read_text() for name in ("cmdline", "statm")
+                    )
+                    if "spawn_main" in command and os.getpgid(int(process.name)) == os.getpgid(0):
+                        sizes.append(int(status.split()[1]) * os.sysconf("SC_PAGE_SIZE") / 10**6)
+
+    threading.Thread(target=watch, daemon=True).start()
+    start = time.perf_counter()
+    _analysed(paths, folder, LONG_RUN_FILES, 2)
+    done.set()
+    tenth = len(sizes) // 10
+    print(
+        f"Over {LONG_RUN_FILES:,} files ({time.perf_counter() - start:.0f} s) a worker takes "
+        f"{max(sizes[:tenth]):.0f} MB in the first tenth and {max(sizes[-tenth:]):.0f} MB in the last.\n"
+    )
