@@ -13,8 +13,10 @@ from beets.library import Album, Item
 from sandbox import beet, library_in, library_of
 
 from beetsplug.soundalike.audio import SIGNATURE_SHAPE, Analysis
+from beetsplug.soundalike.audio.logan import COEFFICIENTS
 from beetsplug.soundalike.library import analyses, files
 from beetsplug.soundalike.library.database import Database
+from beetsplug.soundalike.model import emd
 
 SYLLABLES = "la ve mo ri tan sel dor ki ny bé jö rø an the ou stra ge wil pa lu son mi fa er"
 GENRES = 40
@@ -25,9 +27,8 @@ SAVED_AT_ONCE = 2000
 def real_analyses(music: Sequence[Path]) -> list[Analysis]:
     with library_of(music) as db:
         beet("soundalike", "analyze")
-        ids = analyses.ids_in_use(db)
-        signatures = analyses.column(db, "signature", ids).reshape(-1, *SIGNATURE_SHAPE)
-        columns = (*analyses.load(db, ids), signatures)
+        ids = analyses.in_order_of_audio(db, analyses.ids_in_use(db))
+        columns = (*analyses.load(db, ids), analyses.signatures(db, ids))
         return [Analysis(0, b"", *values) for values in zip(*columns, strict=True)]
 
 
@@ -52,7 +53,8 @@ def build(
 
 def _tracks(real: Sequence[Analysis], rng: np.random.Generator) -> Iterator[tuple[dict, Analysis]]:
     words = ["".join(rng.choice(SYLLABLES.split(), rng.integers(1, 5))) for _ in range(30_000)]
-    flat = np.array([np.append(one.features, one.halves.mean(axis=0)) for one in real], np.float32)
+    timbres = emd.summaries(np.array([one.signature for one in real]))[:, :COEFFICIENTS]
+    flat = np.hstack([[a.features for a in real], [a.halves.mean(axis=0) for a in real], timbres])
     width = len(real[0].features)
 
     def name(most: int) -> str:  # Some words are common, as in real titles.
@@ -73,9 +75,10 @@ def _tracks(real: Sequence[Analysis], rng: np.random.Generator) -> Iterator[tupl
             tags["year"] = int(rng.integers(1960, 2026))
             for track in range(1, rng.integers(8, 16)):
                 values, other = near(album_sound, TRACK_SPREAD), real[rng.integers(len(real))]
-                halves = values[width:] + other.halves - other.halves.mean(axis=0)
+                halves = values[width:-COEFFICIENTS] + other.halves - other.halves.mean(axis=0)
                 length = float(rng.lognormal(5.4, 0.35))
                 signature = real[scene].signature * rng.lognormal(0, 0.1, SIGNATURE_SHAPE)
+                signature[:, 1 : 1 + COEFFICIENTS] += values[-COEFFICIENTS:] - timbres[scene]
                 yield (
                     tags | {"title": name(4), "track": track, "length": length},
                     Analysis(length, rng.bytes(71), values[:width], halves, signature),

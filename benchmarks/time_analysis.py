@@ -154,5 +154,6 @@ def _memory(paths: Sequence[str], folder: Path) -> None:
     tenth = len(sizes) // 10
     print(
         f"Over {LONG_RUN_FILES:,} files ({time.perf_counter() - start:.0f} s) a worker takes "
-        f"{max(sizes[:tenth]):.0f} MB in the first tenth and {max(sizes[-tenth:]):.0f} MB in the last.\n"
+        f"{max(sizes[:tenth]):.0f} MB in the first tenth "
+        f"and {max(sizes[-tenth:]):.0f} MB in the last.\n"
     )

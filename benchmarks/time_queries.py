@@ -23,7 +23,7 @@ from beetsplug.soundalike.server.background import Held
 
 QUERIES = 50
 MUSLY_TRACKS = 60
-EXACT_QUERIES = 10
+EXACT_QUERIES = [1] * 10 + [20]  # The seeds of each.
 
 
 def measure(db: Database, music: Sequence[Path], rng: random.Random) -> None:
@@ -41,10 +41,10 @@ def measure(db: Database, music: Sequence[Path], rng: random.Random) -> None:
     print_table(["One query", "Median time", "Times as fast as Musly"], rows)
 
     shares = []
-    for seeds in [1] * EXACT_QUERIES + [3]:
+    for seeds in EXACT_QUERIES:
         query = Query(rng.sample(range(count), seeds))
         quick = _top_ten(held.get(), query)
-        with patch.object(logan, "SHORTLIST", count):
+        with patch.multiple(logan, BOUNDED=(count, count * seeds), EXACT=(count, count * seeds)):
             shares.append(len(quick & _top_ten(held.get(), query)) / 10)
     print(f"`emd`'s shortlist finds {np.mean(shares):.0%} of the exact top 10.\n")
 

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from beetsplug.soundalike import model
 from beetsplug.soundalike.audio import logan
+from beetsplug.soundalike.model import emd
 from beetsplug.soundalike.model.lists import Lists
 from beetsplug.soundalike.recommend.collection import MemoryCollection
 from beetsplug.soundalike.recommend.taste import Tags
@@ -24,6 +25,9 @@ class Recordings(NamedTuple):
 
     def signatures(self, rows):
         return np.array([logan.signature(self.frames[row]) for row in rows])
+
+    def summaries(self):
+        return emd.summaries(self.signatures(range(len(self.frames))))
 
     def set_signature(self, rows):
         return logan.signature(self.frames[rows], clusters=logan.SET_CLUSTERS)

@@ -157,7 +157,7 @@ def test_refits_do_not_pile_up(beets):
 
 
 def test_a_large_library_takes_new_tracks_without_a_refit(beets):
-    copies = collection.QUICK_GRAPH_TRACKS
+    copies = collection.QUICK_TRACKS
     beets.sql(
         """WITH RECURSIVE n(i) AS (SELECT 100 UNION SELECT i + 1 FROM n LIMIT ?)
            INSERT INTO soundalike_analyses SELECT i, randomblob(16), version, seconds, fingerprint,

@@ -54,9 +54,13 @@ def test_the_four_ways_to_use_a_set(collection, combine):
     assert (1 - score) * logan.TYPICAL_DISTANCE == pytest.approx(expected)
 
 
-def test_a_shortlist_keeps_the_best_and_ranks_the_rest_below(collection, monkeypatch):
-    exact = np.argsort(-METHODS["emd"].scores(collection, Query([0])))
-    monkeypatch.setattr(logan, "SHORTLIST", 20)
-    scores = METHODS["emd"].scores(collection, Query([0]))
-    assert np.argsort(-scores)[:5].tolist() == exact[:5].tolist()
+@pytest.mark.parametrize(
+    "query", [Query([0]), Query([0, 1, 2], [3]), Query([0, 1, 2], combine="mean")]
+)
+def test_a_shortlist_keeps_the_best_and_ranks_the_rest_below(collection, monkeypatch, query):
+    exact = np.argsort(-METHODS["emd"].scores(collection, query))
+    monkeypatch.setattr(logan, "BOUNDED", (len(exact) * 3 // 4, 1000))
+    monkeypatch.setattr(logan, "EXACT", (20, 50))
+    scores = METHODS["emd"].scores(collection, query)
+    assert np.argsort(-scores)[:6].tolist() == exact[:6].tolist()
     assert np.isfinite(scores).all()

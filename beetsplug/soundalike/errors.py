@@ -23,6 +23,10 @@ class LibraryBusyError(SoundalikeError):
         super().__init__("another program has locked the library: try again when it is done")
 
 
+class ClusterError(SoundalikeError):
+    """The Dask cluster cannot go on. What it has done is saved."""
+
+
 class NotFoundError(SoundalikeError):
     """There is no such track, file or playlist."""
 

@@ -1,5 +1,6 @@
 """The plugin's configuration, checked once."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -48,6 +49,9 @@ class Settings(NamedTuple):
     port: int
     password: str
     hostnames: list[str]
+    scheduler: str = ""
+    """Of a Dask cluster. Only `analyze` sets it, and `path_map`."""
+    path_map: Sequence[tuple[Path, str]] = ()
 
     @property
     def playlist_folder(self) -> Path | None:

@@ -10,8 +10,15 @@ from pathlib import Path
 def files_under(
     folder: Path, extensions: Collection[str], *, most_folders: int | None = None
 ) -> Iterator[Path]:
+    return map(Path, names_under(str(folder), extensions, most_folders=most_folders))
+
+
+def names_under(
+    folder: str, extensions: Collection[str], *, most_folders: int | None = None
+) -> Iterator[str]:
     """Yield files nearest the top first, through links, but not from hidden folders."""
-    waiting, visited = deque([str(folder)]), set[tuple[int, int]]()
+    endings = tuple(extensions)
+    waiting, visited = deque([folder]), set[tuple[int, int]]()
     while waiting and len(visited) != most_folders:
         with suppress(OSError):
             status = os.stat(parent := waiting.popleft())
@@ -19,8 +26,8 @@ def files_under(
                 continue
             visited.add((status.st_dev, status.st_ino))
             for entry in sorted(os.scandir(parent), key=lambda entry: entry.name):
-                if os.path.splitext(entry.name)[1].lower() in extensions and entry.is_file():
+                if entry.name.lower().endswith(endings) and entry.is_file():
                     if not entry.name.startswith("._"):  # macOS keeps metadata in these.
-                        yield Path(entry.path)
+                        yield entry.path
                 elif not entry.name.startswith(".") and entry.is_dir():
                     waiting.append(entry.path)

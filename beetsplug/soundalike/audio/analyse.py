@@ -1,7 +1,5 @@
 """All descriptors of one file, from one decode."""
 
-from collections.abc import Container
-
 import numpy as np
 
 from ..arrays import Floats
@@ -15,9 +13,9 @@ from .spectrum import Spectrum
 
 
 def analyse_file(
-    path: str, *, block: bool = False, known: Container[bytes] = ()
+    path: str, *, block: bool = False, known: bytes = b""
 ) -> tuple[bytes, Analysis | None]:
-    """Return the key of the audio and, unless that key is `known`, its analysis."""
+    """Return the key of the audio and, unless that key is within `known`, its analysis."""
     with open_source(path) as source:
         key = audio_key(source)
         if key in known:

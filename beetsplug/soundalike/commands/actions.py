@@ -28,6 +28,14 @@ ACTIONS = {
         [
             number("-j", "--jobs", help="use N cores, not all"),
             flag("--retry", help="try failed files again"),
+            option("--scheduler", metavar="ADDRESS", help="analyse on this Dask cluster"),
+            option(
+                "--path-map",
+                nargs=2,
+                action="append",
+                metavar="HERE THERE",
+                help="the cluster's workers have this folder at another path",
+            ),
         ],
     ),
     "learn": Action("read playlists and history again, and refit the model"),

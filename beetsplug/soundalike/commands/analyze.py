@@ -5,13 +5,11 @@ from collections.abc import Sequence
 from threading import Event
 
 from ..errors import SoundalikeError
-from ..library import collection, files, items, models
+from ..library import files, items, updating
 from ..library.database import Database
 from ..library.files import File, State
-from ..library.saved import changes
-from ..model import row_count
 from ..phrases import counted
-from . import listed, tell, within
+from . import listed, refuse, tell, user_path, within
 
 KB_A_TRACK = 6
 LARGE_RUN = 1000
@@ -20,7 +18,13 @@ LARGE_RUN = 1000
 def run(db: Database, options: optparse.Values, args: list[str]) -> None:
     if options.jobs is not None:
         db.settings = db.settings._replace(jobs=within("--jobs", options.jobs, 1))
-    if not files.coverage(db).tracks:
+    if options.scheduler:
+        refuse(options, "--scheduler", "--jobs")
+        path_map = [(user_path(here).absolute(), there) for here, there in options.path_map or []]
+        db.settings = db.settings._replace(scheduler=options.scheduler, path_map=path_map)
+    elif options.path_map:
+        raise SoundalikeError("--path-map needs --scheduler")
+    if not db.rows("SELECT 1 FROM items LIMIT 1"):
         raise SoundalikeError("the library is empty: add music with `beet import`")
     analyse_items(db, items.required_ids(db, args) if args else None, retry=options.retry)
 
@@ -37,24 +41,23 @@ def analyse_items(
 
     With `known_only`, files are linked to stored analyses and none is made.
     """
-    found = files.survey(db, item_ids)
+    if item_ids is None:
+        found, tracks = files.unsettled(db)
+    else:
+        found, tracks = files.survey(db, item_ids), 0
     wanted = {State.NEW, State.CHANGED, State.FAILED} if retry else {State.NEW, State.CHANGED}
     pending = [file for file in found if file.state in wanted]
     if pending:
         _analyse(db, pending, stop, known_only=known_only)
     if stop and stop.is_set():
         return
-    models.update(db)
-    changes.follow_library(db)
-    if files.any_analysed(db):
-        learned = collection.StoredCollection(db, thorough=True)
-        # A query builds a small graph quickly. A large one is kept only for those who use it.
-        large = row_count(learned.model) > collection.QUICK_GRAPH_TRACKS
-        learned.prepare(graph=large and collection.has_graph(db))
+    updating.update(db)
     if missing := [files.describe_problem(f) for f in found if f.state is State.MISSING]:
         tell(listed(f"Could not find {counted(len(missing), 'file')}:", missing))
-    coverage = files.coverage(db)
-    tell(f"{coverage.analysed:,} of {counted(coverage.tracks, 'track')} ready.")
+    analysed = tracks - sum(not file.analysis_id for file in found)
+    if pending or not tracks:
+        tracks, analysed, _ = files.coverage(db)
+    tell(f"{analysed:,} of {counted(tracks, 'track')} ready.")
 
 
 def _analyse(db: Database, pending: list[File], stop: Event | None, *, known_only: bool) -> None:

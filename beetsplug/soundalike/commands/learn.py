@@ -6,13 +6,15 @@ from beets import ui
 
 from ..library import collection, models
 from ..library.database import Database
+from ..library.learned import load
+from ..library.sources import Care
 from . import reports
 
 
 def run(db: Database, options: optparse.Values, args: list[str]) -> None:
-    _, before = collection.load(db, "taste")
+    _, before = load(db, "taste", "weights")
     models.refit(db)
-    learned = collection.StoredCollection(db, thorough=True, reread=True)
+    learned = collection.StoredCollection(db, Care.REREAD)
     learned.prepare(graph=True)
     for line in [
         *reports.sources_read(db, learned.changes, examples=True),

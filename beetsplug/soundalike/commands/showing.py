@@ -88,8 +88,8 @@ def tell_caveats(db: Database, answer: Answer) -> None:
         tell(f"Could not find {shown(path)}.")
     if answer.collection.graph_is_behind:
         tell("The song graph lacks the latest changes: `beet soundalike learn` rebuilds it.")
-    tracks, analysed, waiting = files.coverage(db)
-    if waiting:
+    if files.any_waiting(db):
+        tracks, analysed, _ = files.coverage(db)
         tell(f"Only {analysed:,} of {tracks:,} tracks are analysed: {RUN_ANALYZE} for the rest.")
 
 

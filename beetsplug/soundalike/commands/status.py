@@ -10,20 +10,23 @@ from ..library import files
 from ..library.collection import StoredCollection
 from ..library.database import Database
 from ..library.files import State
+from ..library.sources import Care
 from ..phrases import counted
 from . import reports
 
 
 def run(db: Database, options: optparse.Values, args: list[str]) -> None:
-    found = files.survey(db)
+    found, tracks = files.unsettled(db)
     by_state = defaultdict(list)
     for file in found:
         # One that could not be read is tried again, but its reason is still news.
         unreadable = file.state is State.CHANGED and file.problem
         by_state[State.FAILED if unreadable else file.state].append(file)
 
-    analysed = sum(file.analysis_id is not None for file in found) + len(by_state[State.CHANGED])
-    ui.print_(f"Analysed: {analysed:,} of {counted(len(found), 'track')}")
+    analysed = (
+        tracks - sum(file.analysis_id is None for file in found) + len(by_state[State.CHANGED])
+    )
+    ui.print_(f"Analysed: {analysed:,} of {counted(tracks, 'track')}")
     for state, heading in (
         (State.CHANGED, "Retagged, moved or replaced since, and due a quick check"),
         (State.NEW, "Not analysed yet"),
@@ -36,6 +39,6 @@ def run(db: Database, options: optparse.Values, args: list[str]) -> None:
             for file in by_state[state]:
                 ui.print_(f"  {files.describe_problem(file)}")
     if files.any_analysed(db):
-        collection = StoredCollection(db, thorough=True)
+        collection = StoredCollection(db, Care.EVERY_TRACK)
         for line in (*reports.sources_read(db, collection.changes), *reports.taste(collection)):
             ui.print_(line)

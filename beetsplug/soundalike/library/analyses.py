@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats
-from ..audio import Analysis
+from ..audio import SIGNATURE_SHAPE, Analysis
 from ..errors import SoundalikeError
 from .database import IN_LIST, LINKED, Database, id_list, raise_revision
 from .files import File
@@ -52,21 +52,28 @@ def save(db: Database, outcomes: Sequence[Outcome]) -> None:
 
 
 def ids_in_use(db: Database) -> list[int]:
-    """The analyses that some item has, in an order that depends on the audio alone."""
-    return db.column(
-        f"""SELECT id FROM soundalike_analyses WHERE id IN (
-               SELECT analysis_id FROM soundalike_files f JOIN items ON {LINKED})
-           ORDER BY audio_key""",
-        db.version,
-    )
+    """The analyses that some item has."""
+    linked = f"SELECT analysis_id AS id FROM soundalike_files f JOIN items ON {LINKED}"
+    return sorted(set(db.integers(f"{linked} WHERE analysis_id", db.version)))
+
+
+def in_order_of_audio(db: Database, ids: Sequence[int]) -> list[int]:
+    """Keys are hashes, so this order is the same anywhere and any start of it is a fair sample."""
+    # With the plus, SQLite reads the small index of keys and not the large table.
+    statement = f"SELECT id FROM soundalike_analyses WHERE +id {IN_LIST} ORDER BY audio_key"
+    return db.column(statement, id_list(ids))
 
 
 def load(db: Database, ids: Sequence[int]) -> tuple[Floats, Floats]:
     """Return the features and the halves of these analyses, in their order."""
-    return column(db, "features", ids), column(db, "halves", ids).reshape(len(ids), 2, -1)
+    return _column(db, "features", ids), _column(db, "halves", ids).reshape(len(ids), 2, -1)
 
 
-def column(db: Database, name: str, ids: Sequence[int]) -> Floats:
+def signatures(db: Database, ids: Sequence[int]) -> Floats:
+    return _column(db, "signature", ids).reshape(-1, *SIGNATURE_SHAPE)
+
+
+def _column(db: Database, name: str, ids: Sequence[int]) -> Floats:
     """Return one kind of descriptor, as a row for each of these analyses."""
     rows = db.rows(f"SELECT id, {name} FROM soundalike_analyses WHERE id {IN_LIST}", id_list(ids))
     by_id = dict(map(tuple, rows))

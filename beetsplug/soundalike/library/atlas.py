@@ -9,11 +9,11 @@ from ..arrays import Floats, Ints
 from ..isolation import isolated
 from ..model import kmeans, layout
 from ..names import name_key
-from . import collection
 from .catalogue import Catalogue
 from .collection import StoredCollection
 from .column import Column
 from .database import LINKED, Database
+from .learned import load
 from .models import rows_of
 from .tracks import first_value
 
@@ -57,7 +57,7 @@ def _positions(db: Database, learned: StoredCollection) -> Floats:
     model = learned.model
     # Rows are in the order of their hashes, so the first are a fair sample.
     anchors = model["sound"][: min(layout.ANCHORS, model.fitted_tracks)]
-    basis, arrays = collection.load(db, "map")
+    basis, arrays = load(db, "map")
     stored = basis == str(model.id)
     known = (
         arrays["positions"] if stored else isolated(layout.lay_out, anchors, timeout=LAYOUT_SECONDS)

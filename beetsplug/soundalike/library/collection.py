@@ -1,6 +1,6 @@
 """The library as the methods see it, learning again whatever has gone out of date."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from copy import copy
 from functools import cached_property
@@ -15,26 +15,25 @@ from ..model import row_count
 from ..model.graph import SongGraph
 from ..model.lists import Lists
 from ..recommend.collection import song_graph
-from ..recommend.taste import Tags, Taste
-from . import blobs, models, sources
+from ..recommend.taste import Tags, Taste, with_weights
+from . import blobs, learned, models, sources
 from .database import Database
+from .learned import Arrays
 from .recordings import StoredRecordings
+from .sources import Care
 from .tracks import Tracks
 
 # Raise this whenever the same lists would give other arrays.
 LEARNING_VERSION = 1
-Arrays = Mapping[str, NDArray[Any]]
-# The graph of a larger library takes too long to build whenever a playlist changes.
-QUICK_GRAPH_TRACKS = 3000
+# In a larger library, it takes too long to learn everything again at each change.
+QUICK_TRACKS = 3000
 
 
 class StoredCollection:
     def __init__(
         self,
         db: Database,
-        *,
-        thorough: bool = False,
-        reread: bool = False,
+        care: Care = Care.QUICK,
         earlier: "StoredCollection | None" = None,
     ) -> None:
         """What `earlier` has loaded is used again where it still holds."""
@@ -43,14 +42,15 @@ class StoredCollection:
         if earlier and earlier.model.edition == self.model.edition:
             earlier.model.files_revision = self.model.files_revision
             self.model = earlier.model
-        self.recordings = StoredRecordings(db, self.model["analysis_id"])
-        self._tags_basis = f"{LEARNING_VERSION}/{self.model.edition}/{db.revision()}/"
+        self.recordings = StoredRecordings(db, self.model["analysis_id"], self.model)
+        self._model_basis = f"{LEARNING_VERSION}/{self.model.id}/"
+        self._tags_basis = f"{self._model_basis}{self.model.parts}/{db.revision()}/"
         same_tracks = earlier and earlier._tags_basis == self._tags_basis and earlier.tracks
         self.tracks: Tracks = same_tracks or Tracks(db, self.model["analysis_id"])
-        self.changes = sources.look(db, thorough=thorough, reread=reread)
+        self.changes = sources.look(db, care)
         self.graph_is_behind = False
         # A query can answer from a library that is locked or read-only.
-        self._bearable = [] if reread else [SoundalikeError]
+        self._bearable = [] if care is Care.REREAD else [SoundalikeError]
         with suppress(*self._bearable):
             sources.save(db, self.changes)
         self._learned_from = [source for source in self.changes.sources if source.has_lists]
@@ -69,16 +69,9 @@ class StoredCollection:
 
     @cached_property
     def taste(self) -> Taste:
-        stored_basis, arrays = load(self._db, "taste")
+        stored_basis, arrays = learned.load(self._db, "taste")
         if stored_basis != self.basis:
-            from ..recommend.learning import learn  # Loads SciPy.
-
-            same_tags = stored_basis.startswith(self._tags_basis)
-            tags = Tags(*_members(arrays, "tags", Tags._fields)) if same_tags else None
-            taste = learn(
-                self.model, tags or self.tracks.tags(), self.tracks.lists(self.changes.sources)
-            )
-            arrays = self.store("taste", self.basis, _flattened(taste))
+            arrays = self.store("taste", self.basis, _flattened(self._learn(stored_basis, arrays)))
         return Taste(
             Tags(*_members(arrays, "tags", Tags._fields)),
             Lists(*_members(arrays, "lists", Lists._fields)),
@@ -86,16 +79,35 @@ class StoredCollection:
             *(arrays[name] for name in Taste._fields[3:]),
         )
 
+    def _learn(self, old_basis: str, old: Arrays) -> Taste:
+        same_tags = old_basis.startswith(self._tags_basis)
+        tags = Tags(*_members(old, "tags", Tags._fields)) if same_tags else self.tracks.tags()
+        lists = self.tracks.lists(self.changes.sources)
+        same_lists = old_basis.endswith(self.basis.removeprefix(self._tags_basis))
+        if same_lists and self._is_large_and_of(old_basis):
+            # A few more tracks, or other tags, hardly move the weights.
+            return with_weights(self.model, tags, lists, old["weights"], old["blend"])
+        from ..recommend.learning import learn  # Loads SciPy.
+
+        return learn(self.model, tags, lists)
+
     @cached_property
     def graph(self) -> SongGraph:
-        basis = f"{self.model.edition}/{_digest([self.taste.weights.tobytes()])}"
-        stored_basis, arrays = load(self._db, "graph")
+        basis = f"{self._model_basis}{self.model.parts}/{_digest([self._weights().tobytes()])}"
+        stored_basis, arrays = learned.load(self._db, "graph")
         if stored_basis != basis:
-            same_rows = stored_basis.startswith(f"{self.model.id}/")
-            self.graph_is_behind = same_rows and row_count(self.model) > QUICK_GRAPH_TRACKS
+            self.graph_is_behind = self._is_large_and_of(stored_basis)
             if not self.graph_is_behind:
                 arrays = self.store("graph", basis, song_graph(self)._asdict())
         return SongGraph(*(arrays[name] for name in SongGraph._fields))
+
+    def _weights(self) -> NDArray[Any]:
+        """Without loading the rest of the taste."""
+        stored_basis, arrays = learned.load(self._db, "taste", "weights")
+        return arrays["weights"] if stored_basis == self.basis else self.taste.weights
+
+    def _is_large_and_of(self, basis: str) -> bool:
+        return row_count(self.model) > QUICK_TRACKS and basis.startswith(self._model_basis)
 
     def without(self, paths: Sequence[bytes]) -> "StoredCollection":
         """Hide lists and their near copies, which would vouch for what was taken out of them."""
@@ -113,27 +125,16 @@ class StoredCollection:
     def prepare(self, *, graph: bool) -> None:
         """Learn now what a later query would otherwise wait for."""
         if self.has_lists:
-            _ = self.taste
-        if graph:
+            self._weights()
+        if graph and not self._is_large_and_of(learned.basis(self._db, "graph")):
             _ = self.graph
 
     def store(self, kind: str, basis: str, arrays: Arrays) -> Arrays:
         """Return the arrays as they will be read back, so that every query agrees."""
-        rows = [(kind, name, basis, blobs.encode(array)) for name, array in arrays.items()]
-        with suppress(*self._bearable), self._db.writing() as tx:
-            tx.mutate("DELETE FROM soundalike_learned WHERE kind = ?", [kind])
-            tx.mutate_many("INSERT INTO soundalike_learned VALUES (?, ?, ?, ?)", rows)
-        return {name: blobs.decode(data) for _, name, _, data in rows}
-
-
-def load(db: Database, kind: str) -> tuple[str, Arrays]:
-    """Return what the stored arrays of a kind were learned from, and the arrays."""
-    rows = db.rows("SELECT basis, name, data FROM soundalike_learned WHERE kind = ?", kind)
-    return rows[0]["basis"] if rows else "", {name: blobs.decode(data) for _, name, data in rows}
-
-
-def has_graph(db: Database) -> bool:
-    return bool(db.rows("SELECT 1 FROM soundalike_learned WHERE kind = 'graph' LIMIT 1"))
+        encoded = {name: blobs.encode(array) for name, array in arrays.items()}
+        with suppress(*self._bearable):
+            learned.store(self._db, kind, basis, encoded)
+        return {name: blobs.decode(data) for name, data in encoded.items()}
 
 
 def _digest(parts: Iterable[bytes]) -> str:

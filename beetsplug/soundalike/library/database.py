@@ -26,7 +26,7 @@ LINKED = """f.item_id = items.id AND f.version = ?
 
 
 def id_list(ids: Iterable[int]) -> str:
-    return json.dumps([int(i) for i in ids])
+    return json.dumps(list(map(int, ids)))
 
 
 def as_text(*columns: str) -> str:
@@ -70,11 +70,8 @@ class Database:
         return f"{self.state('files_revision')}.{self.state('tags_revision')}"
 
     def note_changed_tags(self) -> None:
-        if self.settings.exclude or self.rows(
-            "SELECT 1 FROM soundalike_learned UNION ALL SELECT 1 FROM soundalike_sources LIMIT 1"
-        ):
-            with self.writing() as tx:
-                raise_revision(tx, "tags")
+        with self.writing() as tx:
+            raise_revision(tx, "tags")
 
     @contextmanager
     def writing(self, *, exclusive: bool = False) -> Generator[Transaction]:

@@ -43,14 +43,14 @@ def evaluate(db: Database, names: Sequence[str], combine: str | None = None) -> 
 
 class Laboratory:
     def __init__(self, db: Database) -> None:
-        ids = np.array(analyses.ids_in_use(db), np.int64)
+        ids = np.array(analyses.in_order_of_audio(db, analyses.ids_in_use(db)), np.int64)
         if db.settings.exclude and len(ids):
             tracks = Tracks(db, ids)
             ids = ids[tracks.rows_of(set(db.integers("SELECT id FROM items")) - tracks.excluded)]
         if not len(ids):
             raise NotAnalysedError
         self.library_size = len(ids)
-        read = sources.look(db, thorough=True).sources
+        read = sources.look(db, sources.Care.EVERY_TRACK).sources
         if len(ids) > MOST_TRACKS:
             everything = Tracks(db, ids)
             ids = ids[_sample(_albums(everything.every()), everything.lists(read), len(ids))]

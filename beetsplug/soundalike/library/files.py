@@ -1,5 +1,6 @@
 """Which items have been analysed, and whether their files have changed since."""
 
+import json
 import os
 from collections.abc import Iterable
 from enum import Enum, auto
@@ -68,6 +69,49 @@ def survey(db: Database, item_ids: Iterable[int] | None = None) -> list[File]:
             state, analysis_id = State.CHANGED if seen_path else State.NEW, None
         files.append(File(item_id, stored_path, path, state, stamp, analysis_id, problem))
     return files
+
+
+def unsettled(db: Database) -> tuple[list[File], int]:
+    """Survey all but the files that are analysed and unchanged. Also count the items.
+
+    This costs little more than a `stat` of each file, since the rest gets no objects.
+    """
+    (row,) = db.rows(
+        """SELECT CAST(group_concat(f.path, char(1)) AS BLOB), group_concat(size),
+                group_concat(mtime_ns), json_group_array(item_id), (SELECT count(*) FROM items)
+            FROM items JOIN soundalike_files f ON item_id = items.id
+            WHERE f.version = ? AND f.path = CAST(items.path AS BLOB)
+                AND analysis_id AND size IS NOT NULL AND NOT instr(f.path, x'01')""",
+        db.version,
+    )
+    paths, sizes, mtimes, ids, count = row
+    settled, folder = json.loads(ids), os.path.join(db.lib.directory, b"")
+    stored = zip(
+        paths.split(b"\1") if paths else [],
+        *(json.loads(f"[{x or ''}]") for x in (sizes, mtimes)),
+        strict=True,
+    )
+    for place, (path, size, mtime_ns) in enumerate(stored):
+        try:
+            status = os.stat(path if path[:1] == b"/" else folder + path)
+            if status.st_size != size or status.st_mtime_ns != mtime_ns:
+                settled[place] = None
+        except OSError:  # Or a path that Windows spells otherwise, which `survey` knows.
+            settled[place] = None
+    if len(settled) == count and None not in settled:
+        return [], count
+    return survey(db, set(db.integers("SELECT id FROM items")).difference(settled)), count
+
+
+def any_waiting(db: Database) -> bool:
+    """Far quicker than `coverage`. It counts rows, and looks at the newest item."""
+    (waiting,) = db.column(
+        f"""SELECT (SELECT count(*) FROM items) > (SELECT count(*) FROM soundalike_files)
+            OR NOT EXISTS (SELECT 1 FROM items JOIN soundalike_files f ON {LINKED}
+                WHERE items.id = (SELECT max(id) FROM items))""",
+        db.version,
+    )
+    return bool(waiting)
 
 
 def coverage(db: Database) -> Coverage:

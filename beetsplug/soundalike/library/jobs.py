@@ -9,10 +9,11 @@ from threading import Event
 from tqdm import tqdm
 
 from ..errors import LibraryBusyError
-from . import analyses, workers
+from . import analyses
 from .analyses import Outcome
 from .database import Database
 from .files import File
+from .workers import running
 
 SAVE_EVERY_SECONDS = 1
 MOST_UNSAVED = 2000
@@ -42,13 +43,9 @@ def analyse(
         leave=False,
         disable=None,
     )
+    outcomes = running.analyse_all(files, None if known_only else known, db.settings)
     try:
-        with (
-            bar,
-            closing(
-                workers.analyse_all(files, None if known_only else known, db.settings)
-            ) as outcomes,
-        ):
+        with bar, closing(outcomes):
             for done in outcomes:
                 bar.update(len(done))
                 done = [outcome for outcome in done if not known_only or outcome.key in known]

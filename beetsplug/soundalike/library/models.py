@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from .. import model
 from ..arrays import Ints
 from ..errors import NotAnalysedError, SoundalikeError
+from ..model import emd
 from . import analyses, blobs
 from .database import Database
 
@@ -88,7 +89,7 @@ def update(db: Database, *, for_query: bool = False) -> None:
     if not stored:
         _refit(db, ids, revision)
         return
-    new = [i for i, row in zip(ids, rows_of(stored["analysis_id"], ids), strict=True) if row < 0]
+    new = np.array(ids)[rows_of(stored["analysis_id"], ids) < 0].tolist()
     placed = len(stored["analysis_id"]) + len(new)
     if for_query:
         outgrown = placed >= QUERY_REFIT_GROWTH * stored.fitted_tracks
@@ -126,7 +127,7 @@ def _current(db: Database) -> StoredModel | None:
 
 def _refit(db: Database, ids: list[int], revision: int) -> None:
     """Write a new model in short transactions. The last one puts it in use."""
-    # Audio keys are hashes, so the first in their order are a fair sample.
+    ids = analyses.in_order_of_audio(db, ids)
     fitted = model.fit(*analyses.load(db, ids[: model.SAMPLE_SIZE]))
     with db.writing() as tx:
         # The current model stays until the next refit, for queries that are reading it.
@@ -148,7 +149,7 @@ def _refit(db: Database, ids: list[int], revision: int) -> None:
 
 
 def _extend(db: Database, stored: StoredModel, ids: list[int], revision: int) -> None:
-    parts = list(_placed(db, stored, ids))
+    parts = list(_placed(db, stored, analyses.in_order_of_audio(db, ids)))
     with db.writing() as tx:
         latest = _current(db)
         if latest and latest.edition == stored.edition:
@@ -162,7 +163,11 @@ def _extend(db: Database, stored: StoredModel, ids: list[int], revision: int) ->
 def _placed(db: Database, fitted: model.Model, ids: list[int]) -> Iterator[dict[str, NDArray[Any]]]:
     for start in range(0, len(ids), model.PLACED_AT_ONCE):
         some = ids[start : start + model.PLACED_AT_ONCE]
-        yield {"analysis_id": np.array(some), **model.place(fitted, *analyses.load(db, some))}
+        yield {
+            "analysis_id": np.array(some),
+            "summary": emd.summaries(analyses.signatures(db, some)),
+            **model.place(fitted, *analyses.load(db, some)),
+        }
 
 
 def _write_part(tx: Transaction, model_id: int, part: int, arrays: model.Model) -> None:

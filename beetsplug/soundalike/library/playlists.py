@@ -29,10 +29,11 @@ class Finder:
                    coalesce(length, 0), coalesce(album, ''), coalesce(track, 0)
                FROM items WHERE path IS NOT NULL"""
         )
-        folder = self._db.lib.directory
+        paths = os.fsdecode(b"\0".join(row[1] for row in rows)).split("\0") if rows else []
+        folder = os.path.join(_music_folder(self._db), "")  # Joining each path takes far longer.
         return [
-            Known(item_id, os.fsdecode(os.path.join(folder, path)), *tags)
-            for item_id, path, *tags in rows
+            Known(row[0], path if os.path.isabs(path) else folder + path, *row[2:])
+            for row, path in zip(rows, paths, strict=False)
         ]
 
     @cached_property

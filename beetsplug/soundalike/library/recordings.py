@@ -1,10 +1,12 @@
 """The larger descriptors of a model's rows, read or decoded when a method asks."""
 
+from functools import cached_property
+
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..audio import SIGNATURE_SHAPE
 from ..errors import RUN_ANALYZE, SoundalikeError
+from ..model import Model, emd
 from ..recommend.combine import Rows
 from . import analyses, files
 from .database import IN_LIST, LINKED, Database, id_list
@@ -13,16 +15,22 @@ MOST_DECODED_SEEDS = 100
 
 
 class StoredRecordings:
-    def __init__(self, db: Database, analysis_ids: Ints) -> None:
-        self._db, self._ids = db, analysis_ids
+    def __init__(self, db: Database, analysis_ids: Ints, model: Model | None = None) -> None:
+        self._db, self._ids, self._model = db, analysis_ids, model
         self._frames: dict[int, Floats] = {}
 
     def halves(self, rows: Rows) -> Floats:
         return analyses.load(self._db, self._ids[rows].tolist())[1]
 
     def signatures(self, rows: Rows) -> Floats:
-        values = analyses.column(self._db, "signature", self._ids[rows].tolist())
-        return values.reshape(-1, *SIGNATURE_SHAPE)
+        return analyses.signatures(self._db, self._ids[rows].tolist())
+
+    def summaries(self) -> Floats:
+        return self._model["summary"] if self._model is not None else self._summaries
+
+    @cached_property
+    def _summaries(self) -> Floats:
+        return emd.summaries(analyses.signatures(self._db, self._ids.tolist()))
 
     def set_signature(self, rows: Rows) -> Floats:
         from ..audio import logan
@@ -34,7 +42,7 @@ class StoredRecordings:
 
     def decode(self, rows: Rows) -> None:
         """Keep these tracks' MFCC frames. One call for many is quicker than many calls."""
-        from . import workers
+        from .workers import running
 
         wanted = {int(self._ids[row]): row for row in rows if row not in self._frames}
         item_ids = self._db.column(
@@ -43,7 +51,7 @@ class StoredRecordings:
             *(self._db.version, id_list(wanted)),
         )
         found = files.survey(self._db, item_ids)
-        for file, frames in workers.decode_frames(found, self._db.settings):
+        for file, frames in running.decode_frames(found, self._db.settings):
             if file.analysis_id is None:
                 raise SoundalikeError(f"files have changed: {RUN_ANALYZE}")
             self._frames[wanted[file.analysis_id]] = frames

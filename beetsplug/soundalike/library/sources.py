@@ -5,6 +5,7 @@ import os
 import time
 import zlib
 from collections.abc import Iterator, Sequence
+from enum import IntEnum, auto
 from fnmatch import fnmatch
 from pathlib import Path
 from typing import NamedTuple
@@ -13,7 +14,7 @@ import beets
 
 from ..phrases import counted
 from ..playlists import EXTENSIONS
-from ..walking import files_under
+from ..walking import names_under
 from . import analyses
 from .database import Database
 
@@ -105,14 +106,25 @@ def saved_path(name: str) -> bytes:
     return SAVED + name.encode()
 
 
-def look(db: Database, *, thorough: bool = False, reread: bool = False) -> Changes:
+class Care(IntEnum):
+    """How far to go in looking for changes. Each step includes those before it."""
+
+    QUICK = auto()
+    EVERY_FOLDER = auto()
+    EVERY_TRACK = auto()
+    """Also read lists again whose tracks have been removed or replaced."""
+    REREAD = auto()
+
+
+def look(db: Database, care: Care = Care.QUICK) -> Changes:
     """Read the files that need it. This stores nothing."""
+    thorough = care >= Care.EVERY_FOLDER
     before = {row["path"]: Source(*row) for row in db.rows("SELECT * FROM soundalike_sources")}
     settings = db.settings
     roots = [*settings.playlists, *settings.history]
     unreachable = [root for root in roots if not os.path.exists(root)]
     revision = db.revision()
-    in_use = set(analyses.ids_in_use(db)) if thorough and before else set()
+    in_use = set(analyses.ids_in_use(db)) if care is Care.EVERY_TRACK and before else set()
     sources, stale = [], []
     for path, is_history, stamp, size in _stamped(db, before, thorough=thorough):
         old = before.get(path)
@@ -122,8 +134,8 @@ def look(db: Database, *, thorough: bool = False, reread: bool = False) -> Chang
             sources += [old] if old and unmounted else []
             continue
         current = old and old.stamp == stamp and old.revision in {"", revision}
-        if old and thorough:
-            current = current and old.analysis_ids() <= in_use and not reread
+        if old and care >= Care.EVERY_TRACK:
+            current = current and care < Care.REREAD and old.analysis_ids() <= in_use
         if old and (current or (not thorough and _rests(old, size))):
             sources.append(old)
         else:
@@ -143,12 +155,12 @@ def _stamped(
     setup = _setup(db)
     for path, is_history in _candidates(db, before, thorough=thorough).items():
         try:
-            status = path.stat()
+            status = os.stat(path)
         except OSError:
-            yield bytes(path), is_history, "", 0
+            yield os.fsencode(path), is_history, "", 0
         else:
             stamp = f"{status.st_size}/{status.st_mtime_ns}/{setup}"
-            yield bytes(path), is_history, stamp, status.st_size
+            yield os.fsencode(path), is_history, stamp, status.st_size
     saved = """SELECT name, id, revision FROM soundalike_playlists
         WHERE deleted_at IS NULL AND NOT only_opened"""
     for name, playlist_id, revision in db.rows(saved):
@@ -176,40 +188,35 @@ def save(db: Database, changes: Changes) -> None:
             tx.mutate_many("DELETE FROM soundalike_sources WHERE path = ?", gone)
 
 
-def _candidates(db: Database, before: dict[bytes, Source], *, thorough: bool) -> dict[Path, bool]:
-    """Map each file to whether it is history."""
-    known = [Path(os.fsdecode(path)) for path, source in before.items() if not source.is_history]
+def _candidates(db: Database, before: dict[bytes, Source], *, thorough: bool) -> dict[str, bool]:
+    """Map each file to whether it is history. Path objects would take a query too long."""
+    known = [os.fsdecode(path) for path, source in before.items() if not source.is_history]
+    globs = db.settings.playlists_ignore
     playlists = (
         path
         for root in db.settings.playlists
-        for path in _playlists_in(root, known, thorough=thorough)
-        if not _ignored(path, root, db.settings.playlists_ignore)
+        for path in _playlists_in(str(root), known, thorough=thorough)
+        if not (globs and _ignored(Path(path), root, globs))
     )
-    return dict.fromkeys(playlists, False) | dict.fromkeys(db.settings.history, True)
+    return dict.fromkeys(playlists, False) | dict.fromkeys(map(str, db.settings.history), True)
 
 
-def _playlists_in(root: Path, known: Sequence[Path], *, thorough: bool) -> Iterator[Path]:
-    if os.path.isfile(root):
+def _playlists_in(root: str, known: Sequence[str], *, thorough: bool) -> Iterator[str]:
+    if os.path.isfile(root) or root in known:
         yield root
         return
     inside = os.path.join(root, "")
-    known = [path for path in known if path == root or str(path).startswith(inside)]
     found = set(
-        files_under(root, EXTENSIONS, most_folders=None if thorough else QUICK_LOOK_FOLDERS)
+        names_under(root, EXTENSIONS, most_folders=None if thorough else QUICK_LOOK_FOLDERS)
     )
+    unseen = {path for path in known if path not in found and path.startswith(inside)}
     # Folders that hold known playlists are the likeliest to get new ones.
-    for folder in sorted({path.parent for path in known if path not in found and path != root})[
-        :QUICK_LOOK_FOLDERS
-    ]:
-        found.update(files_under(folder, EXTENSIONS, most_folders=1))
-    yield from (
-        path for path in found.union(known) if path == root or not path.name.startswith(".")
-    )
+    for folder in sorted(set(map(os.path.dirname, unseen)))[:QUICK_LOOK_FOLDERS]:
+        found.update(names_under(folder, EXTENSIONS, most_folders=1))
+    yield from (path for path in found | unseen if path[path.rfind(os.sep) + 1] != ".")
 
 
 def _ignored(path: Path, root: Path, globs: Sequence[str]) -> bool:
-    if not globs:
-        return False
     relative = path.relative_to(root)
     names = [str(path), relative.as_posix(), path.name, *relative.parts]
     return any(fnmatch(name, os.path.expanduser(glob)) for glob in globs for name in names)

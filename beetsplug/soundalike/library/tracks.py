@@ -23,6 +23,7 @@ TEXT_TAGS = ("artist", "title", "album", ALBUM_ARTIST, "mb_trackid", "mb_workid"
 # The `parentwork` plugin names the whole work, where `work` may name one movement.
 WORK = """(SELECT nullif(value, '') FROM item_attributes
     WHERE entity_id = items.id AND key = 'parentwork'), work"""
+YEAR = "CAST(coalesce(nullif(original_year, 0), year, 0) AS INTEGER)"
 MULTI_VALUE_SEPARATOR = "\\\N{SYMBOL FOR NULL}"
 
 
@@ -79,7 +80,26 @@ class Tracks:
         return self._select("analysis_id", self._analysis_ids)
 
     def tags(self) -> Tags:
-        return Tags.of(self.every(), len(self._analysis_ids))
+        """Tracks with the same tags are read as one, which is ten times quicker."""
+        groups = self._db.rows(
+            f"""SELECT json_group_array(analysis_id),
+                    {as_text("artist", "album", ALBUM_ARTIST, "genres")}, {YEAR}
+                FROM soundalike_files f JOIN items ON {LINKED} WHERE analysis_id
+                GROUP BY 2, 3, 4, 5, 6 ORDER BY max(item_id)""",
+            self._db.version,
+        )
+        members = [json.loads(group[0]) for group in groups]
+        rows = rows_of(self._analysis_ids, [i for ids in members for i in ids])
+        owners = np.repeat(np.arange(len(groups)), list(map(len, members)))
+        group_of = np.full(len(self._analysis_ids), -1)
+        group_of[rows[rows >= 0]] = owners[rows >= 0]
+        alike = [
+            Track(
+                0, 0, 0, b"", artist, "", album, album_artist, year=year, genre=first_value(genres)
+            )
+            for _, artist, album, album_artist, genres, year in groups
+        ]
+        return Tags.of_groups(alike, group_of)
 
     def lists(self, sources: Iterable[Source]) -> Lists:
         lists = [weighted for source in sources for weighted in source.weighted_lists()]
@@ -92,8 +112,7 @@ class Tracks:
     def _select(self, column: str, ids: Iterable[int]) -> list[Track]:
         found = self._db.rows(
             f"""SELECT analysis_id, item_id, seconds, fingerprint, {as_text(*TEXT_TAGS, WORK)},
-                    CAST(coalesce(nullif(original_year, 0), year, 0) AS INTEGER),
-                    coalesce(nullif(length, 0), seconds),
+                    {YEAR}, coalesce(nullif(length, 0), seconds),
                     CAST(coalesce(1000 * disc, 0) + coalesce(track, 0) AS INTEGER),
                     {as_text("genres", self._counted_name)}
                 FROM soundalike_files f

@@ -16,7 +16,7 @@ from .space import SoundSpace
 Model = Mapping[str, Floats]
 
 # Raise this whenever stored models should be fitted again.
-MODEL_VERSION = 1
+MODEL_VERSION = 2
 # More tracks than this tell a fit little more, and its cost grows with their square.
 SAMPLE_SIZE = 4000
 PLACED_AT_ONCE = 2000

@@ -92,7 +92,7 @@ def _axes(tracks: Floats, noise: Floats) -> Floats:
 
 
 def unit(vectors: Floats) -> Floats:
-    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+    lengths = np.sqrt(np.vecdot(vectors, vectors))[:, None]
     return np.asarray(vectors / lengths.clip(1e-6), np.float32)
 
 

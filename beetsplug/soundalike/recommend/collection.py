@@ -23,6 +23,9 @@ class Recordings(Protocol):
     def signatures(self, rows: Rows) -> Floats:
         """Logan's signature of each track."""
 
+    def summaries(self) -> Floats:
+        """Every row's signature as one Gaussian."""
+
     def set_signature(self, rows: Rows) -> Floats:
         """One signature of all these tracks together."""
 

@@ -13,11 +13,10 @@ from ..model.space import unit
 from ..model.weights import WeightProblem
 from . import signals
 from .combine import COMBINERS, EVERY_ROW
-from .taste import Tags, Taste
+from .taste import Tags, Taste, points_of, toward_artists
 
 DEFAULT_BLEND = np.array(list(signals.DEFAULT_WEIGHTS.values()))
 LEEWAY = 0.5 * DEFAULT_BLEND + np.array([0, 3.3, 0.2, 0.2, 0.3, 0.2, 0.3, 0.3])
-ARTIST_PULL = 1.5
 FOLDS = 4
 SEEDS = 5
 MOST_EXAMPLES = 300
@@ -32,13 +31,12 @@ LEAST_AUDIO = 0.5  # However well tags predict the lists, suggestions should sou
 def learn(model: Model, tags: Tags, lists: Lists) -> Taste:
     features = model["features"]
     problem = WeightProblem(features, lists)
-    pulled = _toward_artists(features, tags.artist)
+    pulled = toward_artists(features, tags.artist)
     artist_lists = lists.recoded(tags.artist)
 
     def taste_from(known: Lists) -> Taste:
         weights = problem.learn(known.weights)
-        points = unit(pulled * np.sqrt(weights, dtype=np.float32))
-        return Taste(tags, known, artist_lists, weights, points, DEFAULT_BLEND)
+        return Taste(tags, known, artist_lists, weights, points_of(pulled, weights), DEFAULT_BLEND)
 
     rng = np.random.default_rng(0)
     members = lists.each()
@@ -54,14 +52,6 @@ def learn(model: Model, tags: Tags, lists: Lists) -> Taste:
             audio_examples.append(audio)
     taste = taste_from(lists)
     return taste._replace(blend=_blend(examples, audio_examples)) if examples else taste
-
-
-def _toward_artists(features: Floats, artists: Ints) -> Floats:
-    """Add some of what an artist's other tracks are like, which one track shows poorly."""
-    sums = np.column_stack([np.bincount(artists, column) for column in features.T])
-    pull = (ARTIST_PULL / (np.bincount(artists) + 1))[artists, None].astype(np.float32)
-    pulled: Floats = features + pull * (sums.astype(np.float32)[artists] - features)
-    return pulled
 
 
 def _folds(lists: Lists, tracks: int, rng: np.random.Generator) -> Iterator[Ints]:

@@ -7,9 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Ints
+from ..model import Model
 from ..model.lists import Lists
+from ..model.space import unit
 from ..names import plain
 from .tracks import Track
+
+ARTIST_PULL = 1.5
 
 
 class Codes(NamedTuple):
@@ -31,13 +35,29 @@ class Tags(Codes):
 
     @classmethod
     def of(cls, tracks: Iterable[Track], rows: int) -> "Tags":
-        by_row = {track.row: track for track in tracks}
-        filled = [by_row.get(row) or Track(-1 - row, row, 0) for row in range(rows)]
+        tracks, group_of = list(tracks), np.full(rows, -1)
+        group_of[[track.row for track in tracks]] = np.arange(len(tracks))
+        return cls.of_groups(tracks, group_of)
+
+    @classmethod
+    def of_groups(cls, tracks: Sequence[Track], group_of: Ints) -> "Tags":
+        """Each row has the tags of one of `tracks`, or with -1 none."""
+        tracks = [*tracks, Track(0, 0, 0)]
+
+        def by_row(labels: list[Hashable]) -> Ints:
+            """A label is an item's id where the tag is missing."""
+            missing = np.array([isinstance(label, int) for label in labels])[group_of]
+            return renumbered(
+                np.where(missing, ~np.arange(len(missing)), codes_of(labels)[group_of])
+            )
+
+        genres = codes_of(["", *(plain(track.genre) for track in tracks)])[1:]
+        years = [track.year if 0 < track.year < 3000 else 0 for track in tracks]
         return cls(
-            codes_of([track.artist_key() for track in filled]),
-            codes_of([track.album_key() for track in filled]),
-            codes_of(["", *(plain(track.genre) for track in filled)])[1:],
-            np.array([track.year if 0 < track.year < 3000 else 0 for track in filled], np.int16),
+            by_row([track.artist_key() for track in tracks]),
+            by_row([track.album_key() for track in tracks]),
+            renumbered(np.append(0, genres[group_of]))[1:],
+            np.array(years, np.int16)[group_of],
         )
 
     def without(self, rows: Ints) -> "Tags":
@@ -68,6 +88,29 @@ class Taste(NamedTuple):
         )
 
 
+def with_weights(model: Model, tags: Tags, lists: Lists, weights: Floats, blend: Floats) -> Taste:
+    points = points_of(toward_artists(model["features"], tags.artist), weights)
+    return Taste(tags, lists, lists.recoded(tags.artist), weights, points, blend)
+
+
+def points_of(pulled: Floats, weights: Floats) -> Floats:
+    return unit(pulled * np.sqrt(weights, dtype=np.float32))
+
+
+def toward_artists(features: Floats, artists: Ints) -> Floats:
+    """Add some of what an artist's other tracks are like, which one track shows poorly."""
+    sums = np.column_stack([np.bincount(artists, column) for column in features.T])
+    pull = (ARTIST_PULL / (np.bincount(artists) + 1))[artists, None].astype(np.float32)
+    pulled: Floats = features + pull * (sums.astype(np.float32)[artists] - features)
+    return pulled
+
+
 def codes_of(labels: Sequence[Hashable]) -> Ints:
     seen: dict[Hashable, int] = {}
     return np.array([seen.setdefault(label, len(seen)) for label in labels], np.int32)
+
+
+def renumbered(codes: Ints) -> Ints:
+    """Number from 0 in the order of the rows, which does not depend on item ids."""
+    _, firsts, inverse = np.unique(codes, return_index=True, return_inverse=True)
+    return np.argsort(np.argsort(firsts)).astype(np.int32)[inverse]

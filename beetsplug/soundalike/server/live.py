@@ -14,6 +14,7 @@ from ..library.collection import StoredCollection
 from ..library.database import Database
 from ..library.playlists import Finder
 from ..library.search import Search
+from ..library.sources import Care
 from .background import Held, Job, message_of
 
 TICK_SECONDS = 0.25
@@ -110,9 +111,12 @@ class Live:
     def _collection(self, earlier: StoredCollection | None) -> StoredCollection:
         if not files.any_analysed(self.db):
             raise NotAnalysedError
-        collection = StoredCollection(self.db, thorough=not earlier, earlier=earlier)
+        collection = StoredCollection(
+            self.db, Care.QUICK if earlier else Care.EVERY_TRACK, earlier=earlier
+        )
         collection.model.load_all()
-        collection.prepare(graph=False)
+        if collection.has_lists:
+            _ = collection.taste
         return collection
 
 

@@ -66,3 +66,6 @@ class PairwiseMethod(Method):
         similarity = partial(self.similarity, collection, seeds)
         rows = row_count(collection.model)
         return combined(similarity, how, seeds=len(seeds), tracks=tracks, of=rows)
+
+    def closest_seeds(self, collection: Collection, seeds: Rows, tracks: Ints) -> list[int]:
+        return [seeds[i] for i in self.similarity(collection, seeds, tracks).argmax(axis=0)]

@@ -26,6 +26,14 @@ class MinHash(PairwiseMethod):
         ours, theirs = (minhash.signatures(minhash.quantise(features[r])) for r in (seeds, tracks))
         return minhash.resemblance(ours, theirs)
 
+    def affinity(
+        self, collection: Collection, seeds: Rows, how: str, tracks: Selection = EVERY_ROW
+    ) -> Floats:
+        if how != "mean":
+            return super().affinity(collection, seeds, how, tracks)
+        features = collection.model["features"]
+        return minhash.mean_resemblance(features[seeds], features[tracks])
+
     def reasons(self, pair: Comparison, query: Query) -> list[str]:
         ours, theirs = minhash.quantise(pair.rows_of("features"))
         return [pair.alike_by_feature((ours == theirs) - 1 / minhash.BINS)]

@@ -81,7 +81,7 @@ def taste() -> Json:
 @routes.get("/problems")
 def problems() -> Json:
     wanted = parameters(Page)
-    failed = [file for file in files.survey(live().db) if file.problem]
+    failed = [file for file in files.unsettled(live().db)[0] if file.problem]
     return {
         "total": len(failed),
         "problems": [

@@ -1,0 +1,1 @@
+"""Analysis in other processes and on other machines."""

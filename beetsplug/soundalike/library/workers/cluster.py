@@ -1,0 +1,103 @@
+"""Workers on a Dask cluster. They read the music and return descriptors, and write nothing."""
+
+import logging
+import pkgutil
+from collections.abc import Generator, Sequence
+from concurrent.futures import Future
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path, PurePosixPath, PureWindowsPath
+from typing import Any
+
+from threadpoolctl import threadpool_limits
+
+from ... import audio
+from ...errors import ClusterError, SoundalikeError
+from ...settings import Settings
+from .tasks import Crew, Task
+
+PATIENCE_SECONDS = 10
+LEAST_QUEUED = 64  # Leaves work for workers that join later.
+QUEUED_A_THREAD = 8
+
+
+@contextmanager
+def crew(settings: Settings, known: bytes) -> Generator[Crew]:
+    with _connected(settings.scheduler) as client:
+        executor = client.get_executor(pure=False)  # Or a changed file would get its old result.
+        keys = client.submit(bytes, known, pure=False)
+
+        def submit(task: Task, path: str) -> Future[Any]:
+            arguments = _mapped(path, settings.path_map), settings.excerpts == "block", keys
+            try:
+                future: Future[Any] = executor.submit(_do, audio.ANALYSIS_VERSION, task, *arguments)
+            except Exception as error:
+                raise ClusterError("the scheduler has gone") from error
+            return future
+
+        yield Crew(submit, max(QUEUED_A_THREAD * sum(client.nthreads().values()), LEAST_QUEUED))
+
+
+@contextmanager
+def _connected(address: str) -> Generator[Any]:
+    try:
+        import distributed
+    except ImportError:
+        raise SoundalikeError(
+            "--scheduler needs Dask: install this plugin's `cluster` extra"
+        ) from None
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    try:
+        client: Any = distributed.Client(address, timeout=PATIENCE_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise ClusterError(f"cannot reach a scheduler at {address}") from error
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=PATIENCE_SECONDS)
+        except TimeoutError:
+            raise ClusterError(f"the scheduler at {address} has no workers") from None
+        _check_installations(client)
+        yield client
+
+
+def _check_installations(client: Any) -> None:
+    """Ask in words of the standard library, which work where the plugin is missing."""
+    name = f"{audio.__name__}:ANALYSIS_VERSION"
+    try:
+        client.run_on_scheduler(pkgutil.resolve_name, name)
+    except ImportError:
+        raise ClusterError("the scheduler lacks beets-soundalike") from None
+    for worker, version in client.run(pkgutil.resolve_name, name, on_error="return").items():
+        if isinstance(version, Exception):
+            raise ClusterError(f"the worker at {worker} lacks beets-soundalike")
+        _check_version(f"the worker at {worker}", version, audio.ANALYSIS_VERSION)
+
+
+def _check_version(worker: str, theirs: int, ours: int) -> None:
+    if theirs != ours:
+        raise ClusterError(
+            f"{worker} has analysis version {theirs}, not {ours}: install one release on all"
+        )
+
+
+def _mapped(path: str, path_map: Sequence[tuple[Path, str]]) -> str:
+    for here, there in sorted(path_map, reverse=True):  # The deepest folder first.
+        if Path(path).is_relative_to(here):
+            kind = PureWindowsPath if "\\" in there else PurePosixPath
+            return str(kind(there, *Path(path).relative_to(here).parts))
+    return path
+
+
+@cache
+def _use_one_thread() -> None:
+    """Dask fills the cores itself, and a sum split over threads is rounded otherwise."""
+    threadpool_limits(1)
+
+
+def _do(version: int, task: Task, path: str, block: bool, known: bytes) -> object:
+    _check_version("a worker that has just joined", audio.ANALYSIS_VERSION, version)
+    _use_one_thread()
+    try:
+        return task(path, block, known)
+    except FileNotFoundError as error:
+        raise OSError(error.errno, f"a worker has no {path!a}: see --path-map") from None

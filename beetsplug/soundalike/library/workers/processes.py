@@ -1,0 +1,87 @@
+"""Worker processes on this machine, so that a crashed or hung decoder costs one file."""
+
+import gc
+import os
+from collections.abc import Generator
+from concurrent.futures import Future
+from contextlib import contextmanager
+from multiprocessing.context import SpawnContext
+from typing import Any
+
+import pebble
+
+from ...isolation import deaf_to_interrupts
+from ...settings import Settings
+from .tasks import Crew, Task
+
+NICENESS = 10
+QUEUED_A_WORKER = 8
+ENVIRONMENT = {
+    # The workers fill the cores already.
+    "OPENBLAS_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "VECLIB_MAXIMUM_THREADS": "1",
+    # glibc would hand each track's arrays back to the system and fault them in again.
+    "MALLOC_MMAP_THRESHOLD_": str(32 * 2**20),
+    "MALLOC_TRIM_THRESHOLD_": str(96 * 2**20),
+}
+
+_known = b""  # Filled in each worker.
+
+
+@contextmanager
+def crew(settings: Settings, known: bytes, files: int) -> Generator[Crew]:
+    jobs = min(settings.jobs or _usable_cores(), files)
+    added = ENVIRONMENT.keys() - os.environ.keys()
+    os.environ.update({name: ENVIRONMENT[name] for name in added})
+    context = _Spawning()
+    # Sent as an argument, the keys would hold up each worker's start until the last had loaded.
+    shared = context.RawArray("c", known)
+    pool = pebble.ProcessPool(jobs, initializer=_start, initargs=[shared], context=context)
+
+    def submit(task: Task, path: str) -> Future[Any]:
+        return pool.schedule(
+            _do, [task, path, settings.excerpts == "block"], timeout=settings.timeout
+        )
+
+    try:
+        with deaf_to_interrupts():
+            _ = pool.active  # Starts the workers.
+        yield Crew(submit, jobs * QUEUED_A_WORKER)
+    finally:
+        pool.stop()  # type: ignore[no-untyped-call]
+        pool.join()
+        for name in added:
+            os.environ.pop(name, None)
+
+
+def _usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+class _Spawning(SpawnContext):
+    """Forking is unsafe beside beets' threads, and spawning works alike everywhere."""
+
+    def __init__(self) -> None:
+        self._locks: list[Any] = []
+
+    def RLock(self) -> Any:  # noqa: N802
+        # Pebble drops its locks before it stops its workers, and one that is still
+        # starting would die with a traceback for want of them.
+        self._locks.append(super().RLock())
+        return self._locks[-1]
+
+
+def _start(known: Any) -> None:
+    global _known
+    _known = known.raw
+    gc.freeze()  # Each frame is an object, and sets off collections that would walk every module.
+    if hasattr(os, "nice"):
+        os.nice(NICENESS)
+
+
+def _do(task: Task, path: str, block: bool) -> object:
+    return task(path, block, _known)

@@ -1,0 +1,99 @@
+"""Hand files to workers, on this machine or on a cluster, and take their outcomes."""
+
+import os
+import signal
+import time
+from collections.abc import Generator, Sequence
+from concurrent import futures
+from contextlib import closing
+from itertools import islice
+from typing import Any
+
+import pebble
+from beets.util import syspath
+
+from ...arrays import Floats
+from ...errors import ClusterError, SoundalikeError, UnusableAudioError
+from ...settings import Settings
+from ..analyses import Outcome
+from ..files import File, describe_problem
+from . import processes, tasks
+
+
+def analyse_all(
+    files: Sequence[File], known: frozenset[bytes] | None, settings: Settings
+) -> Generator[list[Outcome]]:
+    """Yield the outcomes as they come, and something at least every second.
+
+    Audio that is `known` is not analysed. With None, only the keys are taken.
+    """
+    task = tasks.identify if known is None else tasks.analyse
+    with closing(_run(task, files, settings, b"".join(known or ()))) as batches:
+        for done in batches:
+            yield [_outcome(file, future) for file, future in done]
+
+
+def decode_frames(files: Sequence[File], settings: Settings) -> list[tuple[File, Floats]]:
+    """Return each file's MFCC frames. All of them must be readable."""
+    done = (
+        [pair for batch in _run(tasks.frames, files, settings) for pair in batch] if files else []
+    )
+    for file, future in done:
+        if future.exception():
+            problem = file._replace(problem=_outcome(file, future).problem)
+            raise SoundalikeError(f"cannot decode {describe_problem(problem)}")
+    return [(file, future.result()) for file, future in done]
+
+
+def _run(
+    task: tasks.Task, files: Sequence[File], settings: Settings, known: bytes = b""
+) -> Generator[list[tuple[File, futures.Future[Any]]]]:
+    if settings.scheduler:
+        from .cluster import crew
+
+        workers = crew(settings, known)
+    else:
+        workers = processes.crew(settings, known, len(files))
+    waiting, answered_at = iter(files), time.monotonic()
+    running: dict[futures.Future[Any], File] = {}
+    with workers as (submit, capacity):
+        while True:
+            for file in islice(waiting, capacity - len(running)):
+                running[submit(task, os.fsdecode(syspath(file.path)))] = file
+            if not running:
+                return
+            done, _ = futures.wait(running, 1, futures.FIRST_COMPLETED)
+            # Dask cannot stop a task that hangs, as Pebble does.
+            if (
+                not done
+                and settings.scheduler
+                and time.monotonic() - answered_at > settings.timeout
+            ):
+                oldest = next(iter(running.values()))._replace(problem="no worker has answered")
+                raise ClusterError(f"{describe_problem(oldest)} for {settings.timeout:.0f} seconds")
+            yield [(running.pop(future), future) for future in done]
+            answered_at = time.monotonic() if done else answered_at
+
+
+def _outcome(file: File, future: futures.Future[Any]) -> Outcome:
+    try:
+        return Outcome(file, *future.result())
+    except futures.BrokenExecutor as error:
+        raise SoundalikeError(f"the analysis workers stopped: {error}") from error
+    except futures.CancelledError as error:
+        raise ClusterError("the scheduler has gone") from error
+    except ClusterError:
+        raise
+    except futures.TimeoutError:
+        return Outcome(file, problem="reading it took too long")
+    except pebble.ProcessExpired as error:
+        if error.exitcode == -signal.SIGTERM:  # As when the system shuts down.
+            return Outcome(file, problem="its analysis was stopped", retry=True)
+        return Outcome(file, problem="the decoder crashed")
+    except OSError as error:
+        return Outcome(file, problem=error.strerror or str(error), retry=True)
+    except UnusableAudioError as error:
+        return Outcome(file, problem=str(error))
+    except Exception as error:
+        # No file may end the run. The fault may be ours, so it is not held against the file.
+        return Outcome(file, problem=f"{type(error).__name__}: {error}", retry=True)

@@ -1,0 +1,100 @@
+"""Analysis on a real Dask scheduler and workers, all on loopback."""
+
+import json
+import os
+import socket
+import subprocess
+import sysconfig
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+import pytest
+from helpers import linux_only, song, wait_for
+
+pytestmark = linux_only
+LOOPBACK = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
+
+
+@pytest.fixture
+def dask(tmp_path):
+    """Starts `dask scheduler` or `dask worker`."""
+    with ExitStack() as stack:
+
+        def start(role, *arguments):
+            own = ["--port", "0"] if role == "scheduler" else ["--no-nanny", "--nthreads", "1"]
+            command = [Path(sysconfig.get_path("scripts"), "dask"), role, *own, *LOOPBACK]
+            command += ["--scheduler-file", tmp_path / "scheduler.json", *arguments]
+            process = stack.enter_context(subprocess.Popen(command, stderr=subprocess.DEVNULL))
+            stack.callback(process.kill)
+            return process
+
+        yield start
+
+
+def address_in(folder):
+    with suppress(OSError, ValueError):
+        return json.loads((folder / "scheduler.json").read_text())["address"]
+
+
+def stored(beets):
+    columns = "audio_key, seconds, fingerprint, features, halves, signature"
+    return beets.sql(f"SELECT {columns} FROM soundalike_analyses ORDER BY 1")
+
+
+def test_results_equal_local_ones_though_a_worker_is_killed(dask, empty, analysed, tmp_path):
+    scheduler, _, _ = dask("scheduler"), *(workers := [dask("worker"), dask("worker")])
+    empty.run("import", analysed.music / "Fog Machines")
+    analyze = "soundalike", "analyze", "--scheduler", wait_for(lambda: address_in(tmp_path))
+    told = empty.run(*analyze, "--path-map", analysed.music, "/nowhere").stderr
+    assert "a worker has no '/nowhere/Fog Machines/01 Dawn.flac'" in told
+
+    # Only the workers' path leads to audio. The first file blocks the worker that takes it.
+    for path in analysed.music.glob("*/*.flac"):
+        for root in empty.music, tmp_path / "mount":
+            (root / path.parent.name).mkdir(parents=True, exist_ok=True)
+        (empty.music / path.relative_to(analysed.music)).write_bytes(path.read_bytes())
+        (tmp_path / "mount" / path.relative_to(analysed.music)).symlink_to(path)
+    empty.run("remove", "-f", "fog")
+    empty.run("import", empty.music)
+    for path in empty.music.glob("*/*.flac"):
+        path.write_text("not the audio")
+    blocking = tmp_path / "mount/Drum Machines/01 Dawn.flac"
+    real = blocking.readlink()
+    blocking.unlink()
+    os.mkfifo(blocking)
+
+    process = empty.start(*analyze, "--path-map", empty.music, tmp_path / "mount")
+
+    def blocked():
+        for worker in workers:
+            waits = Path(f"/proc/{worker.pid}/task").glob("*/wchan")
+            with suppress(OSError):
+                if any("partner" in wait.read_text() for wait in waits):
+                    return worker
+        return None
+
+    worker = wait_for(blocked)
+    blocking.unlink()
+    blocking.symlink_to(real)
+    worker.kill()
+    assert "48 of 48 tracks ready" in process.communicate(timeout=120)[1]
+    assert stored(empty) == stored(analysed)
+
+    empty.add("new.flac", song("Sine Waves"))
+    (other := tmp_path / "other.py").write_text(
+        "from beetsplug.soundalike import audio\naudio.ANALYSIS_VERSION = 999\n"
+    )
+    next(one for one in workers if one is not worker).kill()
+    dask("worker", "--preload", other)
+    assert "has analysis version 999" in empty.error(*analyze)
+    scheduler.kill()
+
+
+def test_an_unreachable_scheduler(beets):
+    beets.add("new.flac", song("Sine Waves"))
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        address = "tcp://{}:{}".format(*reserved.getsockname())
+        told = beets.error("soundalike", "analyze", "--scheduler", address)
+    assert f"cannot reach a scheduler at {address}" in told
+    assert "needs --scheduler" in beets.error("soundalike", "analyze", "--path-map", "a", "b")
