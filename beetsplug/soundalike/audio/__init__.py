@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ..arrays import Floats
 
 # Raise this whenever the same audio would get other values.
-ANALYSIS_VERSION = 1
+ANALYSIS_VERSION = 2
 SIGNATURE_SHAPE = 16, 39
 
 

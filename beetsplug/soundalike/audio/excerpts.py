@@ -95,7 +95,8 @@ def _blocks(piece: Floats) -> Floats:
 
 
 def _audible(pieces: list[Floats]) -> list[np.ndarray]:
-    powers = [_blocks(piece).var(axis=1) for piece in pieces]
+    centred = (blocks - blocks.mean(axis=1, keepdims=True) for blocks in map(_blocks, pieces))
+    powers = [np.vecdot(blocks, blocks) / BLOCK for blocks in centred]
     loudest = max(float(power.max(initial=0)) for power in powers)
     return [p > max(SILENT_POWER, loudest * SILENT_BELOW_LOUDEST) for p in powers]
 

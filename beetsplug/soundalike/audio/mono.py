@@ -5,6 +5,7 @@ from itertools import groupby
 
 import av
 import numpy as np
+import soxr
 
 from ..arrays import Floats
 from .sources import Source
@@ -23,9 +24,8 @@ def read_mono(source: Source, start: float, seconds: float) -> Floats:
         for frame in run:
             frame.pts = None
             joined.write(frame)
-        mono = av.AudioFrame.from_ndarray(_mixed(joined.read())[None], "fltp", "mono")
-        mono.sample_rate = rate
-        parts.append(_converted(mono, "mono", SAMPLE_RATE)[0])
+        if whole := joined.read():
+            parts.append(soxr.resample(_mixed(_stereo(whole)), rate, SAMPLE_RATE))
     return np.concatenate(parts)[: int(seconds * SAMPLE_RATE)]
 
 
@@ -42,9 +42,15 @@ def format_of(frame: av.AudioFrame) -> tuple[int, str, int]:
     return frame.sample_rate, frame.format.name, frame.layout.nb_channels
 
 
-def _mixed(frame: av.AudioFrame | None) -> Floats:
-    """Mixing first halves the work of resampling."""
-    left, right = stereo = _converted(frame, "stereo", None)
+def _stereo(frame: av.AudioFrame) -> Floats:
+    if format_of(frame)[1:] == ("s16", 2):  # CD audio, which this converts three times as fast.
+        return np.multiply(frame.to_ndarray().reshape(-1, 2).T, 2**-15, dtype=np.float32, order="C")
+    (converted,) = av.AudioResampler("fltp", "stereo").resample(frame)
+    return np.asarray(converted.to_ndarray(), np.float32)
+
+
+def _mixed(stereo: Floats) -> Floats:
+    left, right = stereo
     with np.errstate(over="ignore", invalid="ignore"):
         if not (energy := left @ left + right @ right) < LOUDEST**2:
             left, right = np.where(np.abs(stereo) < LOUDEST, stereo, 0)
@@ -53,10 +59,3 @@ def _mixed(frame: av.AudioFrame | None) -> Floats:
     mono: Floats = left - right if left @ right < -0.25 * energy else left + right
     mono *= 0.5
     return mono
-
-
-def _converted(frame: av.AudioFrame | None, layout: str, rate: int | None) -> Floats:
-    resampler = av.AudioResampler("fltp", layout, rate)
-    frames = filter(None, resampler.resample(frame) + resampler.resample(None))
-    first, *rest = (np.asarray(frame.to_ndarray(), np.float32) for frame in frames)
-    return np.hstack([first, *rest]) if rest else first

@@ -1,4 +1,4 @@
-"""The db8 wavelet transform as matrix products, five times quicker than PyWavelets' own."""
+"""The db8 wavelet transform as matrix products, twice as quick as PyWavelets' own."""
 
 from collections.abc import Iterator
 

@@ -45,7 +45,7 @@ def _contrast(log_power: Floats) -> Floats:
 
 def _steadiness(band: Floats) -> Floats:
     """The mean cosine between frames at each of `LAGS`."""
-    unit = band / np.sqrt(np.vecdot(band, band) + POWER_FLOOR * band.shape[-1])[..., None]
+    unit = band * ((np.vecdot(band, band) + POWER_FLOOR * band.shape[-1]) ** -0.5)[..., None]
     flat, width = unit.reshape(len(unit), -1), band.shape[-1]
     return np.column_stack(
         [
