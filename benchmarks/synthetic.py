@@ -106,7 +106,12 @@ def _add(db: Database, batch: list[tuple[dict, Analysis]], rng: np.random.Genera
             path = "{artist}/{album} {0}/{track:02} {title}.flac".format(album_id, **tags)
             (file := db.file_at(os.fsencode(path))).parent.mkdir(parents=True, exist_ok=True)
             file.touch()
-            own = {"album_id": album_id, "path": os.fsencode(path), "added": 1.7e9 + rng.random()}
+            own = {
+                "format": "FLAC",
+                "album_id": album_id,
+                "path": os.fsencode(path),
+                "added": 1.7e9 + rng.random(),
+            }
             ids.append(insert(Item, tags | own))
     found = zip(files.survey(db, ids), batch, strict=True)
     analyses.save(db, [analyses.Outcome(file, rng.bytes(16), made) for file, (_, made) in found])

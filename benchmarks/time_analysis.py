@@ -31,7 +31,7 @@ ENCODINGS = {
     "opus": ["-b:a", "160k"],
 }
 SECONDS = 240
-SONGS = 12
+SONGS = 8
 # Start-up would otherwise count for more than it does in any real library.
 RUN_FILES, LONG_RUN_FILES = 600, 10_000
 

@@ -13,8 +13,8 @@ from sandbox import call, print_table, server
 
 SEARCHES = 30
 EDITS = 150
-PAUSED_EDITS = 60
-LONGEST_PAUSE = 6
+PAUSED_EDITS = 50
+MEAN_PAUSE = 4  # At 100,000 tracks. The server waits for less in a smaller library.
 VISITS = 10
 REPEATS = 5
 USABLE = """() => ["#library .card", "#suggested [data-track]"]
@@ -53,8 +53,8 @@ def measure(rng: random.Random) -> None:
         call(url, "suggestions", {"seeds": [1]})
         _search(url, [call(url, f"tracks/{rng.randint(1, count)}") for _ in range(SEARCHES)])
         _edit(url, rng, count, "Suggestions after an edit", [0] * EDITS)
-        pauses = [rng.uniform(0, LONGEST_PAUSE) for _ in range(PAUSED_EDITS)]
-        _edit(url, rng, count, "Suggestions, with pauses that let it learn", pauses)
+        pauses = [rng.expovariate(100_000 / count / MEAN_PAUSE) for _ in range(PAUSED_EDITS)]
+        _edit(url, rng, count, "Suggestions, with pauses in which it learns", pauses)
         _other_routes(url, rng, count)
         with timed("The first map"):
             while call(url, "map")["state"] == "running":
@@ -80,7 +80,7 @@ def _search(url: str, tracks: list[dict]) -> None:
                 if not text[:end].endswith("."):  # Half a range is refused.
                     with timed(name):
                         for kind in "tracks", "albums", "artists":
-                            call(url, kind, q=text[:end])
+                            call(url, kind, q=text[:end], limit=100)
 
 
 def _edit(url: str, rng: random.Random, count: int, name: str, pauses: list[float]) -> None:
@@ -92,7 +92,7 @@ def _edit(url: str, rng: random.Random, count: int, name: str, pauses: list[floa
         with timed("An edit"):
             call(url, f"playlists/{playlist}/edits", edit)
         with timed(name):
-            found = call(url, "suggestions", {"playlist": playlist})["suggestions"]
+            found = call(url, "suggestions", {"playlist": playlist, "count": 20})["suggestions"]
         track = rng.choice(found)["track"]["id"] if rng.random() < 0.8 else rng.randint(1, count)
         edit = {"action": "add" if rng.random() < 0.85 else "dismiss", "ids": [track]}
 

@@ -23,7 +23,7 @@ from beetsplug.soundalike.server.background import Held
 
 QUERIES = 50
 MUSLY_TRACKS = 60
-EXACT_QUERIES = [1] * 10 + [20]  # The seeds of each.
+EXACT_QUERIES = [1] * 6 + [3, 10]  # The seeds of each.
 
 
 def measure(db: Database, music: Sequence[Path], rng: random.Random) -> None:

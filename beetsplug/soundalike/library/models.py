@@ -63,9 +63,11 @@ class StoredModel(Mapping[str, NDArray[Any]]):
 
 def rows_of(ids_by_row: Ints, analysis_ids: Sequence[int]) -> Ints:
     """Return the row of each analysis, or -1 where it has none."""
-    rows = np.full(max(int(ids_by_row.max()), *analysis_ids, 0) + 1, -1)
-    rows[ids_by_row] = np.arange(len(ids_by_row))
-    return rows[list(analysis_ids)]
+    wanted = np.asarray(analysis_ids, int)
+    rows = np.full(max(ids_by_row.max(), wanted.max(initial=0)) + 1, -1, np.int32)
+    rows[ids_by_row] = np.arange(len(ids_by_row), dtype=np.int32)
+    found: Ints = rows[wanted]
+    return found
 
 
 def for_query(db: Database) -> StoredModel:

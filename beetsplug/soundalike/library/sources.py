@@ -61,7 +61,7 @@ class Source(NamedTuple):
         )
 
     def is_at(self, path: bytes) -> bool:
-        same_name = os.path.basename(path) == os.path.basename(self.path)
+        same_name = self.path[-8:] == path[-8:]  # Spares most a look at the disk.
         return same_name and path in {self.path, os.path.realpath(self.path)}
 
     def weighted_lists(self) -> list[tuple[list[int], float]]:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -52,11 +53,12 @@ def proposals(
     row_of = dict(zip(ids, tracks.row_of_each(np.array(ids, int)).tolist(), strict=True))
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
     codes: dict[str, int] = {}
+    key_of = cache(plain)
     labels = np.full(row_count(collection.model), UNKNOWN)
     for item_id, row in row_of.items():
         value, is_ours = values[item_id]
         if value and not is_ours and row >= 0:
-            spellings[key := plain(value)][value] += 1
+            spellings[key := key_of(value)][value] += 1
             labels[row] = codes.setdefault(key, len(codes))
     if len(codes) < FEWEST_LABELS or np.count_nonzero(labels != UNKNOWN) < FEWEST_LABELLED:
         raise SoundalikeError(
@@ -90,10 +92,10 @@ def _values(db: Database, field: str) -> dict[int, tuple[str, bool]]:
     proposed = db.rows("SELECT * FROM soundalike_proposals WHERE field = ?", field)
     # The audio key outlasts a fresh import, and the date added outlasts `beet replace`.
     ours = {(row[mark], plain(row["value"])) for row in proposed for mark in ("audio_key", "added")}
-    values = {}
+    values, key_of = {}, cache(plain)
     for item_id, audio_key, added, text in rows:
         value = first_value(text).strip()
-        values[item_id] = value, not ours.isdisjoint((m, plain(value)) for m in (audio_key, added))
+        values[item_id] = value, not ours.isdisjoint((m, key_of(value)) for m in (audio_key, added))
     return values
 
 

@@ -91,7 +91,7 @@ def _symmetric(neighbours: Ints, values: Floats) -> "csr_array":
     return edges.maximum(edges.T).tocsr()
 
 
-def nearest_points(points: Floats, count: int) -> tuple[Ints, Floats]:
+def nearest_points(points: Floats, count: int, cells: int = SEARCHED_CELLS) -> tuple[Ints, Floats]:
     import faiss
 
     tracks, width = points.shape
@@ -99,9 +99,11 @@ def nearest_points(points: Floats, count: int) -> tuple[Ints, Floats]:
     index = faiss.index_factory(width, "Flat" if exact else f"IVF{int(tracks**0.5)},Flat")
     if not exact:
         index.train(points)
-        faiss.extract_index_ivf(index).nprobe = SEARCHED_CELLS
+        faiss.extract_index_ivf(index).nprobe = cells
     index.add(points)
     squares, nearest = index.search(points, count + 1)
+    # In sparse cells it may find too few, and marks the rest with -1.
+    squares, nearest = (np.where(nearest < 0, found[:, :1], found) for found in (squares, nearest))
     # Among equal points a track need not find itself first, or at all.
     others = np.argsort(nearest == np.arange(tracks)[:, None], axis=1, kind="stable")[:, :count]
     lengths = np.sqrt(np.take_along_axis(squares, others, axis=1).clip(0))

@@ -10,6 +10,7 @@ from ..arrays import Floats, Ints
 from .graph import nearest_points
 
 CANDIDATES, NEIGHBOURS = 30, 10
+SEARCHED_CELLS = 6
 SOFTNESS = 0.2
 HOPS = 3
 DECAY = 0.5
@@ -27,7 +28,7 @@ class Guesses(NamedTuple):
 
 def neighbourhoods(sound: Floats, hubness: Floats) -> csr_array:
     """Each row weighs a track's neighbours, and sums to 1."""
-    near, lengths = nearest_points(sound, min(CANDIDATES, len(sound) - 1))
+    near, lengths = nearest_points(sound, min(CANDIDATES, len(sound) - 1), cells=SEARCHED_CELLS)
     similarity = -(lengths**2 + hubness[near]) / 2
     best = np.argsort(-similarity)[:, :NEIGHBOURS]
     near, similarity = np.take_along_axis(near, best, 1), np.take_along_axis(similarity, best, 1)
@@ -49,7 +50,10 @@ def propagate(graph: csr_array, labels: Ints) -> Guesses:
         reached.eliminate_zeros()
         reached = unknown @ (fixed + DECAY * reached)
     best = reached.max(axis=1).toarray().ravel()
-    return Guesses(np.ravel(reached.argmax(axis=1)), 2 * best - reached.sum(axis=1))
+    entries, guesses = reached.tocoo(), np.zeros(len(labels), int)
+    winning = entries.data == best[entries.row]  # SciPy's argmax loops over the rows in Python.
+    guesses[entries.row[winning]] = entries.col[winning]
+    return Guesses(guesses, 2 * best - reached.sum(axis=1))
 
 
 def confidence(graph: csr_array, labels: Ints, groups: Ints, evidence: Floats) -> Floats:

@@ -22,6 +22,7 @@ WATCHED_SECONDS = 60
 # Renewing slows requests down, so in a large library it waits for a pause in them.
 PAUSE_A_TRACK = 1 / 30_000
 LONGEST_DELAY_SECONDS = 30
+LEARNING_PATIENCE = 3  # Learning is slower and less urgent, and waits this many times as long.
 ANALYSIS_QUIET_SECONDS = 5
 
 Analyse = Callable[[threading.Event], None]
@@ -77,10 +78,10 @@ class Live:
 
     def _renew(self) -> None:
         try:
-            for held in self.index, self.collection:
+            for held, patience in (self.index, 1), (self.collection, LEARNING_PATIENCE):
                 tracks = self.index.value.coverage.tracks if self.index.value else 0
-                paused = time.monotonic() - self._busy_at > tracks * PAUSE_A_TRACK
-                if held.seconds_overdue() > (0 if paused else LONGEST_DELAY_SECONDS):
+                paused = time.monotonic() - self._busy_at > patience * tracks * PAUSE_A_TRACK
+                if held.seconds_overdue() > (0 if paused else patience * LONGEST_DELAY_SECONDS):
                     held.renew()
                     self.problem = None
         except (LibraryBusyError, NotAnalysedError):

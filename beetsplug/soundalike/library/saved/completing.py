@@ -7,8 +7,8 @@ from ..suggestions import Request
 from .finding import Opened
 
 # More seeds than these change the answer little, and slow it down.
-MOST_SEEDS = 50
-LATEST_SEEDS = 10
+MOST_SEEDS = 32
+LATEST_SEEDS = 8
 
 
 def request_for(opened: Opened, request: Request) -> Request:
@@ -23,15 +23,15 @@ def request_for(opened: Opened, request: Request) -> Request:
     dismissed = [i for i in opened.ids(contents.dismissals()) if i not in liked]
     return request._replace(
         seeds=seeds,
-        unliked=[*request.unliked, *spread(dismissed)],
+        unliked=[*request.unliked, *spread(dismissed, MOST_SEEDS // 2)],
         heard=[*request.heard, *members, *dismissed],
         own_sources=[saved_path(playlist.name), *([bytes(playlist.file)] if playlist.file else [])],
     )
 
 
-def spread(ids: list[int]) -> list[int]:
+def spread(ids: list[int], most: int = MOST_SEEDS) -> list[int]:
     """The latest, so that every edit shows, and others evenly."""
-    if len(ids) <= MOST_SEEDS:
+    if len(ids) <= most:
         return ids
-    places = np.linspace(0, len(ids) - LATEST_SEEDS - 1, MOST_SEEDS - LATEST_SEEDS)
+    places = np.linspace(0, len(ids) - LATEST_SEEDS - 1, most - LATEST_SEEDS)
     return [ids[int(place)] for place in places] + ids[-LATEST_SEEDS:]

@@ -33,16 +33,9 @@ class Blend(Sound):
     ) -> Floats:
         if not collection.has_lists:
             return super().affinity(collection, seeds, how, tracks)
-        total: Floats = self._parts(collection, seeds, how, tracks).sum(axis=0)
-        return total
-
-    def _parts(self, collection: Collection, seeds: Rows, how: str, tracks: Selection) -> Floats:
-        taste = collection.taste
-        weights = (taste.blend / taste.blend.sum()).astype(np.float32)
-        parts: Floats = weights[:, None] * signals.measure(
-            collection.model, taste, seeds, tracks, how
+        return _shares(collection) @ signals.measure(
+            collection.model, collection.taste, seeds, tracks, how
         )
-        return parts
 
     def closest_seeds(self, collection: Collection, seeds: Rows, tracks: Ints) -> list[int]:
         """By sound, but a seed by the track's own artist first, as the reasons may name that."""
@@ -59,9 +52,15 @@ class Blend(Sound):
         # Rows are in the order of their hashes, so the first are a fair sample.
         sample = np.arange(min(BASELINE_TRACKS, row_count(collection.model)))
         rows = np.append([pair.track for pair in pairs], sample)
-        parts = self._parts(collection, query.seeds, query.combine or self.default_combine, rows).T
+        how = query.combine or self.default_combine
+        values = signals.measure(collection.model, collection.taste, query.seeds, rows, how)
+        parts = values.T * _shares(collection)
         lifts = parts[: len(pairs)] - np.median(parts[len(pairs) :], axis=0)
         return [_in_words(pair, query, lift) for pair, lift in zip(pairs, lifts, strict=True)]
+
+
+def _shares(collection: Collection) -> Floats:
+    return np.asarray(collection.taste.blend / collection.taste.blend.sum(), np.float32)
 
 
 def _in_words(pair: Comparison, query: Query, lifts: Floats) -> list[str]:
