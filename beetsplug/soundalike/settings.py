@@ -60,6 +60,7 @@ class Settings(NamedTuple):
 
     @classmethod
     def parse(cls, config: confuse.ConfigView) -> "Settings":
+        _check_names(config)
         prefix = config["prefix"].get(confuse.Optional(str)) or ""
         # A prefix stands for the music folder as another program sees it.
         relative_to = config["relative_to"].get(confuse.Optional(str)) or (
@@ -69,24 +70,39 @@ class Settings(NamedTuple):
             relative_to = config["relative_to"].as_filename()
         return cls(
             auto=config["auto"].get(confuse.TypeTemplate(bool)),
-            jobs=int(_number(config["jobs"], 0, 1024)),
+            jobs=_whole(config["jobs"], 0, 1024),
             timeout=_number(config["timeout"], 1, 86_400),
             excerpts=config["excerpts"].as_choice(["spread", "block"]),
             variety=_number(config["variety"], 0, 1),
-            variety_field=config["variety_field"].as_str(),
+            variety_field=_word(config["variety_field"]),
             relative_to=relative_to,
             prefix=prefix,
             playlists=_playlist_paths(config),
             playlists_ignore=[view.as_str() for view in _each(config["playlists_ignore"])],
             history=[view.as_path() for view in _each(config["history"])],
             exclude=[text for view in _each(config["exclude"]) if (text := view.as_str().strip())],
-            similar_limit=int(_number(config["similar_limit"], 1, 5000)),
-            host=config["host"].as_str(),
-            port=int(_number(config["port"], 0, HIGHEST_PORT)),
+            similar_limit=_whole(config["similar_limit"], 1, 5000),
+            host=_word(config["host"]),
+            port=_whole(config["port"], 0, HIGHEST_PORT),
             # YAML would read 0123 as another number, so only text is taken.
             password=config["password"].get(confuse.Optional(str)) or "",
             hostnames=[view.as_str() for view in _each(config["hostnames"])],
         )
+
+
+def _check_names(config: confuse.ConfigView) -> None:
+    """A mistyped `exclude` or `password` would otherwise do nothing, unseen."""
+    for name in set(config.keys()) - set(DEFAULTS):
+        from difflib import get_close_matches
+
+        cure = "".join(f": did you mean {x}?" for x in get_close_matches(str(name), DEFAULTS, 1))
+        raise confuse.ConfigValueError(f"{config.name}.{name} is not a setting{cure}")
+
+
+def _word(view: confuse.ConfigView) -> str:
+    if not (word := view.as_str().strip()):
+        raise confuse.ConfigValueError(f"{view.name}: must not be empty")
+    return word
 
 
 def _each(view: confuse.ConfigView) -> list[confuse.ConfigView]:
@@ -105,6 +121,12 @@ def _playlist_paths(config: confuse.ConfigView) -> list[Path]:
 
 def _number(view: confuse.ConfigView, lowest: float, highest: float) -> float:
     value = view.as_number()
-    if not lowest <= value <= highest:
+    if isinstance(value, bool) or not lowest <= value <= highest:
         raise confuse.ConfigValueError(f"{view.name}: must be from {lowest} to {highest}")
     return value
+
+
+def _whole(view: confuse.ConfigView, lowest: int, highest: int) -> int:
+    if (value := _number(view, lowest, highest)) % 1:
+        raise confuse.ConfigValueError(f"{view.name}: must be a whole number")
+    return int(value)

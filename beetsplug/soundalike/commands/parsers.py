@@ -119,5 +119,9 @@ def _run(lib: Library, module: str, options: optparse.Values, args: list[str]) -
             import_module(f".{module}", __package__).run(open_database(lib), options, args)
     except SoundalikeError as error:
         raise UserError(str(error)) from error
+    except BrokenPipeError:
+        raise  # beets ends quietly on this.
+    except OSError as error:
+        raise UserError(str(error)) from error
     except KeyboardInterrupt:
         sys.exit(130)  # beets would report success.

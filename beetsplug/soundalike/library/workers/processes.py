@@ -16,6 +16,7 @@ from .tasks import Crew, Task
 
 NICENESS = 10
 QUEUED_A_WORKER = 8
+FILES_A_WORKER = 2000  # Its memory creeps up by about 3 KB a file.
 ENVIRONMENT = {
     # The workers fill the cores already.
     "OPENBLAS_NUM_THREADS": "1",
@@ -38,7 +39,9 @@ def crew(settings: Settings, known: bytes, files: int) -> Generator[Crew]:
     context = _Spawning()
     # Sent as an argument, the keys would hold up each worker's start until the last had loaded.
     shared = context.RawArray("c", known)
-    pool = pebble.ProcessPool(jobs, initializer=_start, initargs=[shared], context=context)
+    pool = pebble.ProcessPool(
+        jobs, FILES_A_WORKER, initializer=_start, initargs=[shared], context=context
+    )
 
     def submit(task: Task, path: str) -> Future[Any]:
         return pool.schedule(

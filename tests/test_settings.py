@@ -1,0 +1,48 @@
+"""Every setting is checked, with a message that names it."""
+
+import confuse
+import pytest
+
+from beetsplug.soundalike.settings import DEFAULTS, Settings
+
+BAD_FOR_ALL = [{"a": 1}, [[1]]]
+BAD = {
+    "auto": ["maybe", 2],
+    "jobs": [-1, 1.5, "two", True],
+    "timeout": [0, "long", float("nan")],
+    "excerpts": ["all", None],
+    "variety": [2, "0,3"],
+    "variety_field": ["", 3],
+    "relative_to": [3],
+    "prefix": [3],
+    "playlists": [3, True],
+    "playlists_ignore": [3],
+    "history": [3],
+    "exclude": [1999],
+    "similar_limit": [0, 2.5],
+    "host": ["", 8338],
+    "port": [70_000, "web"],
+    "password": [1234],
+    "hostnames": [3],
+}
+
+
+def parse(**settings):
+    config = confuse.Configuration("test", read=False)
+    config["soundalike"].add(DEFAULTS)
+    config["soundalike"].set(settings)
+    return Settings.parse(config["soundalike"])
+
+
+@pytest.mark.parametrize("key", DEFAULTS)
+def test_a_bad_value_names_its_key(key):
+    for value in *BAD[key], *BAD_FOR_ALL:
+        with pytest.raises(confuse.ConfigError, match=rf"soundalike\.{key}\b"):
+            parse(**{key: value})
+
+
+def test_a_mistyped_key_is_named_with_the_likely_one(beets):
+    beets.configure(exlude="genres:folk")
+    assert "soundalike.exlude is not a setting: did you mean exclude?" in beets.error(
+        "similar", "a"
+    )

@@ -1,0 +1,43 @@
+"""What each release stored opens whole. Never change `stored/`: add a folder for a new format."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+FORMATS = sorted(path for path in Path(__file__).with_name("stored").iterdir())
+KEPT = {
+    "soundalike_analyses": "audio_key, seconds, fingerprint, features, halves, signature",
+    "soundalike_proposals": "audio_key, field, value",
+}
+
+
+def rows(beets):
+    return [sorted(beets.sql(f"SELECT {columns} FROM {table}")) for table, columns in KEPT.items()]
+
+
+@pytest.mark.parametrize("folder", FORMATS, ids=lambda path: path.name)
+def test_a_stored_library_opens_whole(empty, folder):
+    shutil.copy(folder / "library.db", empty.home)
+    expected, before = json.loads((folder / "expected.json").read_text("utf-8")), rows(empty)
+    assert (
+        empty.ids("similar", "id:1", "--method", "sound", "-n", 3, "--variety", 0)
+        == expected["similar"]
+    )
+    with empty.serving() as server:
+        server.post("playlists/2/restore")
+        server.edit({"id": 1}, "restore", keys=[2])
+        for playlist in expected["playlists"]:
+            assert playlist.items() <= server.get(f"playlists/{playlist['id']}").items()
+    empty.run("soundalike", "learn")
+    assert rows(empty) == before
+
+
+@pytest.mark.parametrize("folder", FORMATS, ids=lambda path: path.name)
+def test_a_stored_export_imports_whole(empty, folder):
+    shutil.copy(folder / "library.db", empty.home)
+    before = rows(empty)
+    empty.run("soundalike", "uninstall", "-y")
+    empty.run("soundalike", "import", folder / "export.zip")
+    assert rows(empty) == before
