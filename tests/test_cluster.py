@@ -36,17 +36,28 @@ def address_in(folder):
         return json.loads((folder / "scheduler.json").read_text())["address"]
 
 
+def blocked(workers):
+    """The worker that is waiting to open a named pipe."""
+    for worker in workers:
+        waits = Path(f"/proc/{worker.pid}/task").glob("*/wchan")
+        with suppress(OSError):
+            if any("partner" in wait.read_text() for wait in waits):
+                return worker
+    return None
+
+
 def stored(beets):
     columns = "audio_key, seconds, fingerprint, features, halves, signature"
     return beets.sql(f"SELECT {columns} FROM soundalike_analyses ORDER BY 1")
 
 
 def test_results_equal_local_ones_though_a_worker_is_killed(dask, empty, analysed, tmp_path):
-    scheduler, _, _ = dask("scheduler"), *(workers := [dask("worker"), dask("worker")])
+    dask("scheduler")
+    workers = [dask("worker"), dask("worker")]
     empty.run("import", analysed.music / "Fog Machines")
     analyze = "soundalike", "analyze", "--scheduler", wait_for(lambda: address_in(tmp_path))
-    told = empty.run(*analyze, "--path-map", analysed.music, "/nowhere").stderr
-    assert "a worker has no '/nowhere/Fog Machines/01 Dawn.flac'" in told
+    told = empty.error(*analyze, "--path-map", analysed.music, "/nowhere")
+    assert "a worker has no /nowhere/Fog Machines/" in told
 
     # Only the workers' path leads to audio. The first file blocks the worker that takes it.
     for path in analysed.music.glob("*/*.flac"):
@@ -64,16 +75,7 @@ def test_results_equal_local_ones_though_a_worker_is_killed(dask, empty, analyse
     os.mkfifo(blocking)
 
     process = empty.start(*analyze, "--path-map", empty.music, tmp_path / "mount")
-
-    def blocked():
-        for worker in workers:
-            waits = Path(f"/proc/{worker.pid}/task").glob("*/wchan")
-            with suppress(OSError):
-                if any("partner" in wait.read_text() for wait in waits):
-                    return worker
-        return None
-
-    worker = wait_for(blocked)
+    worker = wait_for(lambda: blocked(workers))
     blocking.unlink()
     blocking.symlink_to(real)
     worker.kill()
@@ -87,7 +89,17 @@ def test_results_equal_local_ones_though_a_worker_is_killed(dask, empty, analyse
     next(one for one in workers if one is not worker).kill()
     dask("worker", "--preload", other)
     assert "has analysis version 999" in empty.error(*analyze)
+
+
+def test_a_scheduler_that_goes_away(dask, beets, tmp_path):
+    scheduler, worker = dask("scheduler"), dask("worker")
+    (path := beets.music / "Fog Machines/01 Dawn.flac").unlink()
+    os.mkfifo(path)
+    address = wait_for(lambda: address_in(tmp_path))
+    process = beets.start("soundalike", "analyze", "--scheduler", address)
+    wait_for(lambda: blocked([worker]))
     scheduler.kill()
+    assert process.communicate(timeout=60)[1] == "error: the scheduler has gone\n"
 
 
 def test_an_unreachable_scheduler(beets):

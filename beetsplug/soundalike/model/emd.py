@@ -65,6 +65,7 @@ def _divergences(ours: Floats, theirs: Floats) -> Floats:
 def _terms(gaussians: Floats) -> tuple[Floats, Floats]:
     """The first of p times the second of q is Σ (var p + (mean p - mean q)²) / var q."""
     mean, variance = np.split(gaussians, 2, axis=-1)
+    variance = variance.clip(1e-3)  # Storage may have rounded a summary's down to 0.
     first = variance + mean**2, -2 * mean, np.ones_like(mean[..., :1])
     second = 1 / variance, mean / variance, (mean**2 / variance).sum(axis=-1, keepdims=True)
     return np.concatenate(first, axis=-1), np.concatenate(second, axis=-1)

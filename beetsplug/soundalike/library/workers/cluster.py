@@ -13,6 +13,7 @@ from threadpoolctl import threadpool_limits
 
 from ... import audio
 from ...errors import ClusterError, SoundalikeError
+from ...phrases import shown
 from ...settings import Settings
 from .tasks import Crew, Task
 
@@ -46,11 +47,12 @@ def _connected(address: str) -> Generator[Any]:
         raise SoundalikeError(
             "--scheduler needs Dask: install this plugin's `cluster` extra"
         ) from None
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    for name in "distributed", "distributed.client", "tornado.application":
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         client: Any = distributed.Client(address, timeout=PATIENCE_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise ClusterError(f"cannot reach a scheduler at {address}") from error
+    except Exception as error:  # Each transport has errors of its own.
+        raise ClusterError(f"cannot reach a scheduler at {address}: {error}") from error
     with client:
         try:
             client.wait_for_workers(1, timeout=PATIENCE_SECONDS)
@@ -99,5 +101,5 @@ def _do(version: int, task: Task, path: str, block: bool, known: bytes) -> objec
     _use_one_thread()
     try:
         return task(path, block, known)
-    except FileNotFoundError as error:
-        raise OSError(error.errno, f"a worker has no {path!a}: see --path-map") from None
+    except FileNotFoundError:  # The host has just seen it, so all others would fail too.
+        raise ClusterError(f"a worker has no {shown(path)}: see --path-map") from None

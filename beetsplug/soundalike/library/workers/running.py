@@ -70,7 +70,10 @@ def _run(
                 and time.monotonic() - answered_at > settings.timeout
             ):
                 oldest = next(iter(running.values()))._replace(problem="no worker has answered")
-                raise ClusterError(f"{describe_problem(oldest)} for {settings.timeout:.0f} seconds")
+                raise ClusterError(
+                    f"{describe_problem(oldest)} for {settings.timeout:.0f} seconds: "
+                    "finish without --scheduler"
+                )
             yield [(running.pop(future), future) for future in done]
             answered_at = time.monotonic() if done else answered_at
 

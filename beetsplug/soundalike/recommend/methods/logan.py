@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from math import ceil
 
 import numpy as np
 
@@ -46,7 +47,8 @@ class EarthMovers(PairwiseMethod):
         if how == "model":
             liked, how = recordings.set_signature(query.seeds)[None], "min"
         else:
-            liked = recordings.signatures(query.seeds[: None if how == "min" else MOST_AVERAGED])
+            step = 1 if how == "min" else ceil(len(query.seeds) / MOST_AVERAGED)
+            liked = recordings.signatures(query.seeds[::step])
         unliked = recordings.signatures(query.unliked) if len(query.unliked) else liked[:0]
         rows = np.arange(count) if query.candidates is None else query.candidates
         rows = np.setdiff1d(rows, query.seeds)
