@@ -139,6 +139,6 @@ def test_an_empty_library_then_an_import_and_an_analysis(empty, analysed):
         wait_for(lambda: server.get("status")["waiting"] == 4)
         assert "analysed" in server.post("suggestions", 400, seeds=[1])["error"]
         server.post("analysis", 202)
-        wait_for(lambda: server.get("status")["analysed"] == 4)
+        wait_for(lambda: not server.get("status")["analysing"])
         assert len(server.post("suggestions", seeds=[1])["suggestions"]) == 3
         assert sorted(server.finished("map")["ids"]) == [1, 2, 3, 4]

@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from flask import current_app
@@ -58,7 +59,14 @@ class Live:
         self.analysis.wait()
 
     def start_analysis(self) -> None:
-        self.analysis.start(lambda: self._analyse(self._stop))
+        def analyse() -> None:
+            self._analyse(self._stop)
+            if not self._stop.is_set():  # Once it is said to be done, all of it must show.
+                with suppress(NotAnalysedError):
+                    self.index.renew()
+                    self.collection.renew()
+
+        self.analysis.start(analyse)
 
     def is_analysing(self) -> bool:
         index = self.index.get()
