@@ -84,7 +84,10 @@ def test_a_killed_command_loses_nothing(beets, intact, command):
         time.sleep(seconds * rng.uniform(0.4, 1))  # Before that, Python is still loading.
         process.kill()
         process.communicate(timeout=60)
-        killed += process.returncode == -signal.SIGKILL
+        if process.returncode == -signal.SIGKILL:
+            killed += 1
+        else:  # The first run was slower than these.
+            seconds *= 0.8
         wait_for(lambda: group_is_gone(process))  # noqa: B023
         intact()
         beets.run(*command)
