@@ -2,9 +2,10 @@
 
 import signal
 import sys
+import threading
 from collections.abc import Callable, Generator
 from concurrent import futures
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from multiprocessing import get_context, resource_tracker
 from typing import Any, TypeVar
 
@@ -38,8 +39,13 @@ def deaf_to_interrupts() -> Generator[None]:
         yield
         return
     resource_tracker.ensure_running()  # Starting it unblocks the signal.
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-    try:
+    with ExitStack() as undo:
+        # Another thread can still take the signal, and would cut this one's work short.
+        if threading.current_thread() is threading.main_thread():
+            handler = signal.getsignal(signal.SIGINT)
+            later = undo.enter_context(ExitStack())
+            undo.callback(signal.signal, signal.SIGINT, handler)
+            signal.signal(signal.SIGINT, lambda n, _: later.callback(signal.raise_signal, n))
+        blocked = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        undo.callback(signal.pthread_sigmask, signal.SIG_SETMASK, blocked)
         yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
