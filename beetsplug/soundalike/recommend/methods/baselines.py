@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...arrays import Floats
+from ...arrays import Floats, Ints
 from ...model import minhash, row_count
 from .. import signals
 from ..collection import Collection
@@ -81,6 +81,10 @@ class Hybrid(Content):
         parts = _cooccurrence(collection, seeds), super().affinity(collection, seeds, how)
         total: Floats = _standardised(parts[0], seeds) + _standardised(parts[1], seeds)
         return total[tracks]
+
+    def closest_seeds(self, collection: Collection, seeds: Rows, tracks: Ints) -> list[int]:
+        """By the whole score, of which `similarity` is only the content."""
+        return Method.closest_seeds(self, collection, seeds, tracks)
 
     def reasons(self, pair: Comparison, query: Query) -> list[str]:
         return [pair.together(query.seeds), pair.alike_in_features()]
