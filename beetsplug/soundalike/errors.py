@@ -44,6 +44,11 @@ class NotAnalysedError(SoundalikeError):
         super().__init__(f"no tracks are analysed yet: {RUN_ANALYZE}")
 
 
+class NoPlaylistFolderError(SoundalikeError):
+    def __init__(self) -> None:
+        super().__init__("there is no playlist folder: name one in soundalike.playlists")
+
+
 class ManyChangedError(SoundalikeError):
     def __init__(self) -> None:
         super().__init__(f"many files have changed or are missing: {RUN_ANALYZE}")

@@ -5,7 +5,7 @@ from datetime import date
 
 from beets import ui
 
-from ..errors import SoundalikeError
+from ..errors import NoPlaylistFolderError, SoundalikeError
 from ..library import mixes
 from ..library.database import Database
 from ..phrases import counted, shown
@@ -21,7 +21,7 @@ def run(db: Database, options: optparse.Values, args: list[str]) -> None:
     seed = date.today().toordinal() if options.seed is None else within("--seed", options.seed, 0)
     tracks = within("--tracks", options.tracks, 1, LONGEST_MIX)
     if not (folder := db.settings.playlist_folder):
-        raise SoundalikeError("there is no playlist folder: name one in soundalike.playlists")
+        raise NoPlaylistFolderError
     drawn = mixes.draw(db, count=count, rules=Rules(tracks, db.settings.variety, shuffle_seed=seed))
     if not drawn:
         raise SoundalikeError("too few tracks for a mix: analyse more music")

@@ -19,10 +19,12 @@ from .schema import MIGRATIONS
 
 # Takes any number of ids as one parameter, made by `id_list`.
 IN_LIST = "IN (SELECT value FROM json_each(?))"
-# Joins `items` to `soundalike_files f`, given the analysis version. An item that has taken
-# a removed one's id differs from it in both path and date; a moved one in path alone.
-LINKED = """f.item_id = items.id AND f.version = ?
+# Joins `items` to `soundalike_files f`. An item that has taken a removed one's id differs
+# from it in both path and date; a moved one in path alone.
+HAS_ITEM = """f.item_id = items.id
     AND (f.path = CAST(items.path AS BLOB) OR f.added = items.added)"""
+# The same, given the analysis version.
+LINKED = f"{HAS_ITEM} AND f.version = ?"
 
 
 def id_list(ids: Iterable[int]) -> str:

@@ -46,7 +46,7 @@ class Laboratory:
         ids = np.array(analyses.in_order_of_audio(db, analyses.ids_in_use(db)), np.int64)
         if db.settings.exclude and len(ids):
             tracks = Tracks(db, ids)
-            ids = ids[tracks.rows_of(set(db.integers("SELECT id FROM items")) - tracks.excluded)]
+            ids = ids[tracks.rows_except(tracks.excluded)]
         if not len(ids):
             raise NotAnalysedError
         self.library_size = len(ids)

@@ -44,7 +44,7 @@ def draw(db: Database, *, count: int, rules: Rules) -> list[Mix]:
         drawn = list(
             mixes.draw(
                 collection.model,
-                tracks.rows_of(set(db.integers("SELECT id FROM items")) - barred),
+                tracks.rows_except(barred),
                 _favour(db, collection),
                 partial(_candidates, tracks, barred),
                 count=count,

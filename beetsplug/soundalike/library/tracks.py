@@ -40,6 +40,10 @@ class Tracks:
         rows = self.row_of_each(np.fromiter(item_ids, int, len(item_ids)))
         return np.flatnonzero(np.bincount(rows[rows >= 0]))
 
+    def rows_except(self, item_ids: set[int]) -> Ints:
+        """The rows that some other item has."""
+        return self.rows_of(set(self._db.integers("SELECT id FROM items")) - item_ids)
+
     def row_of_each(self, item_ids: Ints) -> Ints:
         """-1 where an item has none."""
         linked_ids, rows = self._links

@@ -4,14 +4,11 @@ import numpy as np
 
 from ..errors import ConflictError
 from . import files, models
-from .database import IN_LIST, Database, id_list, raise_revision
+from .database import HAS_ITEM, IN_LIST, Database, id_list, raise_revision
 from .saved import store
 
 DELETED_AT_ONCE = 2000
 LENGTH_TOLERANCE = 2
-# Whatever its version: going back to an earlier `excerpts` setting finds it again.
-HAS_ITEM = """f.item_id = items.id
-    AND (f.path = CAST(items.path AS BLOB) OR f.added = items.added)"""
 
 
 def orphans(db: Database) -> list[int]:
@@ -19,6 +16,7 @@ def orphans(db: Database) -> list[int]:
 
     An item that is not linked yet, as after a re-import or a read error, may be on a
     drive that is out of reach. It keeps any analysis of its length, or made at its path.
+    Versions do not count: going back to an earlier `excerpts` setting finds them again.
     """
     unlinked = f"""FROM items WHERE NOT EXISTS (
         SELECT 1 FROM soundalike_files f WHERE {HAS_ITEM} AND size IS NOT NULL)"""

@@ -6,7 +6,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
-from ...errors import ConflictError, SoundalikeError, naming
+from ...errors import ConflictError, NoPlaylistFolderError, SoundalikeError, naming
 from ...phrases import shown
 from ...playlists import EXTENSIONS, M3U_EXTENSIONS, Entry, writing
 from ...playlists.editing import MOST_MEMBERS, Contents, Member, Song, Spelling
@@ -33,13 +33,14 @@ def open_file(db: Database, path: Path, finder: Finder) -> int:
     """Return the playlist that stands for this version of a file."""
     with naming(path):
         data = playlist_bytes(path)
+    digest = _digest(data)
     with changes.turn(db):
         for summary in store.summaries(db):
-            if (summary.file, summary.file_digest) == (path, _digest(data)):
+            if (summary.file, summary.file_digest) == (path, digest):
                 return summary.id
         contents = _contents(db, data, path, path, finder)
         return store.create(
-            db, Playlist(shown(path.stem), contents, path, _digest(data), only_opened=True)
+            db, Playlist(shown(path.stem), contents, path, digest, only_opened=True)
         )
 
 
@@ -93,7 +94,7 @@ def save(db: Database, playlist_id: int, finder: Finder, *, copy: bool) -> Saved
             entries = entries_of(db, opened, playlists.configured_style(db, path))
             data = writing.m3u(entries)
         else:
-            raise SoundalikeError("there is no playlist folder: name one in soundalike.playlists")
+            raise NoPlaylistFolderError
         for member, entry in zip(playlist.contents.entries(), entries, strict=True):
             member.spelling = Spelling(entry.location, _path_of(opened, member))
         playlist.file, playlist.file_digest, playlist.unsaved = path, _digest(data), False
