@@ -149,6 +149,8 @@ def test_no_view_has_a_serious_accessibility_fault(visit, beets, scheme):
 
     def check(ready):
         expect(ready.first).to_be_visible()
+        # A notice of loading fades in, and axe would measure its contrast halfway.
+        expect(page.locator(".waiting").filter(visible=True)).to_have_count(0)
         assert serious_findings(tab) == []
 
     check(tab.rows("Albums"))
