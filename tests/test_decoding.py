@@ -218,6 +218,28 @@ def test_the_format_may_change_midway(tmp_path):
     )
 
 
+def test_a_chain_of_ogg_streams_in_other_formats_gives_what_decodes(tmp_path):
+    first = encode(tmp_path / "1.ogg", clock(50), **FORMATS["a.ogg"])
+    second = encode(tmp_path / "2.ogg", clock(50), codec="vorbis", layout="stereo")
+    first.write_bytes(first.read_bytes() + second.read_bytes())
+    assert excerpts(first).samples.size > 27 * RATE
+
+
+@linux_only
+def test_converting_channels_leaves_no_memory_behind(tmp_path):
+    def megabytes():
+        return (
+            int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE") / 1e6
+        )
+
+    path = encode(tmp_path / "a.wav", clock(40), layout="5.1", rate=48_000)
+    excerpts(path)
+    before = megabytes()
+    for _ in range(5):
+        excerpts(path)
+    assert megabytes() - before < 100
+
+
 def test_a_picture_may_be_the_first_stream(tmp_path):
     with (
         av.open(tmp_path / "a.m4a", "w", "mp4") as out,

@@ -14,6 +14,11 @@ class UnusableAudioError(SoundalikeError):
     """A file holds nothing to analyse, and will not until it changes."""
 
 
+class UndecodableError(UnusableAudioError):
+    def __init__(self, reason: str = "the audio is damaged or protected, or there is none") -> None:
+        super().__init__(reason)
+
+
 class UnreadableError(SoundalikeError):
     """A file cannot be read now, but may be later."""
 

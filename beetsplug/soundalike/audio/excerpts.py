@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats
-from ..errors import UnusableAudioError
+from ..errors import UndecodableError, UnusableAudioError
 from .mono import read_mono
 from .sources import Source
 from .spectrum import SAMPLE_RATE
@@ -36,8 +36,8 @@ def read_excerpts(source: Source, *, block: bool = False) -> Excerpts:
         seconds = source.measure()
         pieces = _read(source, seconds, block=block, trust_length=True) or []
     decoded_seconds = sum(map(len, pieces)) / SAMPLE_RATE
-    if not decoded_seconds:
-        raise UnusableAudioError("the audio is damaged or protected, or there is none")
+    if not decoded_seconds or decoded_seconds < SHORTEST_SECONDS < seconds - 1:
+        raise UndecodableError
     if decoded_seconds < SHORTEST_SECONDS:
         raise UnusableAudioError(f"shorter than {SHORTEST_SECONDS} seconds")
     sound = _without_silence(pieces)[: TOTAL_SECONDS * SAMPLE_RATE]

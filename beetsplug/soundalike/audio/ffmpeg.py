@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import islice
 from typing import Any, BinaryIO
 
 import av
 from mutagen.asf import ASF
 
-from ..errors import UnusableAudioError
+from ..errors import UndecodableError
 from . import seeking
 from .untagged import Untagged
 
@@ -25,7 +24,9 @@ LENIENT_TAGS: dict[str, Any] = (
     {"metadata_errors": "ignore"} if int(av.__version__.split(".")[0]) < 19 else {}
 )
 READ_SIZE = 8192  # A seek probes many places, and reads this much at each.
-BAD_PACKETS_IN_A_ROW = 200
+MOST_BAD_PACKETS = 200
+# WMA's decoder takes encrypted packets, and makes noise of them.
+DRM_MARKS = {"ASF_Protection_Type", "encryption"}
 WARM_UP_SECONDS = 0.1  # Lossy decoders need earlier packets to settle.
 
 
@@ -38,6 +39,9 @@ class FFmpegSource:
         self._tick = float(self._stream.time_base or 1)
         self.seconds = max(self._container.duration or 0, 0) / av.time_base
         if self._format == "asf":
+            if DRM_MARKS & self._container.metadata.keys():
+                self.close()
+                raise UndecodableError("protected by DRM")
             # FFmpeg distrusts the header once tags have made the file larger.
             self.seconds = ASF(file.name).info.length  # type: ignore[no-untyped-call, union-attr]
         elif self._format == "mp3" and self._length_is_misjudged():
@@ -64,10 +68,10 @@ class FFmpegSource:
         streams = [s for s in self._container.streams.audio if s.codec_context]
         if not streams:
             self.close()
-            raise UnusableAudioError("no audio that can be decoded")
+            raise UndecodableError
         self._stream = streams[0]
         self._stream.codec_context.thread_count = 1
-        self._at_start = True
+        self._at_start, self._met_damage = True, False
 
     def _reopen(self) -> None:
         self.close()
@@ -85,21 +89,20 @@ class FFmpegSource:
 
     def frames(self, start: float) -> Iterator[av.AudioFrame]:
         skip = min(start, WARM_UP_SECONDS)
-        failures = 0
+        doubt = 0  # Among bad packets, one that decodes does so by chance.
         for packet in self._packets(start - skip):
             try:
                 frames = self._stream.decode(packet)
             except av.FFmpegError:
-                failures += 1
-                if failures > BAD_PACKETS_IN_A_ROW:
+                if (doubt := doubt + 1) > MOST_BAD_PACKETS:
                     return
                 continue
-            failures = 0
             for frame in frames:
                 if skip > 0:
                     skip -= frame.samples / frame.sample_rate
-                if skip <= 0:
+                if skip <= 0 and not doubt:
                     yield frame
+            doubt = max(doubt - 1, 0)
 
     def _packets(self, start: float) -> Iterator["av.Packet[av.AudioStream]"]:
         if self._format == "dsf" and start:
@@ -107,6 +110,8 @@ class FFmpegSource:
             yield from map(av.Packet, blocks)
             return
         target = self._origin + int(start / self._tick)
+        if self._met_damage:
+            self._reopen()
         try:
             if self._format == "wv":
                 self._reopen()  # Having met the end, the demuxer would expect no header.
@@ -118,8 +123,10 @@ class FFmpegSource:
             self._reopen()
         self._at_start = False
         arrived = not start
-        with suppress(av.FFmpegError):  # Damage ends the stream early.
+        try:
             for packet in self._container.demux(self._stream):
                 arrived = arrived or (packet.pts or 0) + (packet.duration or 0) > target
                 if arrived and packet.size:
                     yield packet
+        except av.FFmpegError:  # The stream ends here, and the demuxer may not recover.
+            self._met_damage = True

@@ -1,5 +1,6 @@
 """Decoded frames of any format, as mono samples at one rate."""
 
+import gc
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
@@ -46,6 +47,7 @@ def _stereo(frame: av.AudioFrame) -> Floats:
     if format_of(frame)[1:] == ("s16", 2):  # CD audio, which this converts three times as fast.
         return np.multiply(frame.to_ndarray().reshape(-1, 2).T, 2**-15, dtype=np.float32, order="C")
     (converted,) = av.AudioResampler("fltp", "stereo").resample(frame)
+    gc.collect(1)  # The resampler is left in a cycle, which holds on to many megabytes.
     return np.asarray(converted.to_ndarray(), np.float32)
 
 

@@ -48,7 +48,7 @@ class SndfileSource:
         try:
             self._sound = soundfile.SoundFile(file)
         except soundfile.LibsndfileError:
-            raise UnusableAudioError("not audio in a known format") from None
+            raise UnusableAudioError("damaged, or not audio in a known format") from None
         self.seconds: float = self._sound.frames / self._sound.samplerate
 
     def close(self) -> None:

@@ -5,7 +5,7 @@ from itertools import groupby
 
 import av
 
-from ..errors import UnusableAudioError
+from ..errors import UndecodableError, UnusableAudioError
 from .mono import format_of
 from .sources import Source, open_source
 
@@ -24,7 +24,7 @@ def to_flac(path: str, target: str) -> None:
                 raise UnusableAudioError(f"it is over {LONGEST_HOURS} hours long")
             output.mux(stream.encode(frame))
         if not samples:
-            raise UnusableAudioError("the audio is damaged or protected, or there is none")
+            raise UndecodableError
         output.mux(stream.encode(None))
 
 
