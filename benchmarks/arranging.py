@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 from sandbox import beet, library_of, print_table
 
+from beetsplug.soundalike.arrays import codes_of
 from beetsplug.soundalike.library.collection import StoredCollection
 from beetsplug.soundalike.model.space import distances, unit
 from beetsplug.soundalike.recommend import flow, journeys, tagging
-from beetsplug.soundalike.recommend.taste import codes_of
 from beetsplug.soundalike.recommend.tracks import Track
 
 PAIRS, JOURNEY = 300, 12

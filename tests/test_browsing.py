@@ -5,7 +5,7 @@ from helpers import song, wait_for
 from hypothesis import given
 from hypothesis import strategies as st
 
-from beetsplug.soundalike.library.column import Column
+from beetsplug.soundalike.library.browsing.column import Column
 from beetsplug.soundalike.model import layout
 from beetsplug.soundalike.model.space import unit
 from beetsplug.soundalike.names import plain

@@ -1,5 +1,6 @@
-"""Names for the array types that the packages pass to each other."""
+"""The array types that the packages pass to each other, and labels as arrays."""
 
+from collections.abc import Hashable, Iterable
 from typing import Any
 
 import numpy as np
@@ -7,3 +8,15 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
+
+
+def codes_of(labels: Iterable[Hashable]) -> Ints:
+    """Number the labels from 0, in the order in which they first appear."""
+    seen: dict[Hashable, int] = {}
+    return np.array([seen.setdefault(label, len(seen)) for label in labels], np.int32)
+
+
+def renumbered(codes: Ints) -> Ints:
+    """The same as `codes_of` for an array, and far quicker."""
+    _, firsts, inverse = np.unique(codes, return_index=True, return_inverse=True)
+    return np.argsort(np.argsort(firsts)).astype(np.int32)[inverse]

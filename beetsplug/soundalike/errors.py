@@ -3,11 +3,16 @@
 from collections.abc import Generator
 from contextlib import contextmanager
 
+from .phrases import one_line
+
 RUN_ANALYZE = "run `beet soundalike analyze`"
 
 
 class SoundalikeError(Exception):
     """A problem whose message, one line long, is all that the user needs."""
+
+    def __str__(self) -> str:
+        return one_line(super().__str__())
 
 
 class UnusableAudioError(SoundalikeError):
@@ -45,8 +50,9 @@ class ConflictError(SoundalikeError):
 
 
 class NotAnalysedError(SoundalikeError):
-    def __init__(self) -> None:
-        super().__init__(f"no tracks are analysed yet: {RUN_ANALYZE}")
+    def __init__(self, *, outdated: bool = False) -> None:
+        when = "with this release and this `excerpts` setting" if outdated else "yet"
+        super().__init__(f"no tracks are analysed {when}: {RUN_ANALYZE}")
 
 
 class NoPlaylistFolderError(SoundalikeError):
@@ -66,3 +72,11 @@ def naming(file: object) -> Generator[None]:
         yield
     except SoundalikeError as error:
         raise SoundalikeError(f"cannot use {file}: {error}") from error
+
+
+@contextmanager
+def writing_to(file: object) -> Generator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise SoundalikeError(f"cannot write {file}: {error.strerror}") from error

@@ -18,13 +18,14 @@ def names_under(
 ) -> Iterator[str]:
     """Yield files nearest the top first, through links, but not from hidden folders."""
     endings = tuple(extensions)
-    waiting, visited = deque([folder]), set[tuple[int, int]]()
+    waiting, visited = deque([folder]), set[tuple[int, int | str]]()
     while waiting and len(visited) != most_folders:
         with suppress(OSError):
             status = os.stat(parent := waiting.popleft())
-            if (status.st_dev, status.st_ino) in visited:  # Links can form a loop.
+            # Links can form a loop. Some network drives give every folder the inode 0.
+            if (place := (status.st_dev, status.st_ino or parent)) in visited:
                 continue
-            visited.add((status.st_dev, status.st_ino))
+            visited.add(place)
             for entry in sorted(os.scandir(parent), key=lambda entry: entry.name):
                 if entry.name.lower().endswith(endings) and entry.is_file():
                     if not entry.name.startswith("._"):  # macOS keeps metadata in these.

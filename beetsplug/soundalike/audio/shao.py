@@ -11,9 +11,8 @@ ROLLOFF_SHARE = 0.85
 WAVELET_LEVELS = (1, 3, 5, 7)
 TINY = 1e-12
 GROUP = 19  # Divides the 513 bins.
-BELOW_GROUP = (np.arange(len(FREQUENCIES))[:, None] < np.arange(0, len(FREQUENCIES), GROUP)).astype(
-    "f4"
-)
+BINS = np.arange(len(FREQUENCIES))
+BELOW_GROUP = (BINS[:, None] < BINS[::GROUP]).astype(np.float32)
 
 MOMENTS = ("mean", "variance")
 FEATURE_NAMES = (

@@ -9,7 +9,8 @@ from ..library import files, items, updating
 from ..library.database import Database
 from ..library.files import File, State
 from ..phrases import counted
-from . import listed, refuse, tell, user_path, within
+from . import listed, tell
+from .checks import refuse, user_path, within
 
 KB_A_TRACK = 6
 LARGE_RUN = 1000
@@ -54,6 +55,7 @@ def analyse_items(
     updating.update(db)
     if missing := [files.describe_problem(f) for f in found if f.state is State.MISSING]:
         tell(listed(f"Could not find {counted(len(missing), 'file')}:", missing))
+    # Counting again would slow a run that had nothing to do.
     analysed = tracks - sum(not file.analysis_id for file in found)
     if pending or not tracks:
         tracks, analysed, _ = files.coverage(db)

@@ -8,12 +8,13 @@ from ..errors import SoundalikeError
 from ..library import listings, picking
 from ..library.database import Database
 from ..library.playlists import id_in, ids_in
-from ..library.suggestions import Request, suggest
+from ..library.suggestions import Request, suggest, why_nothing
 from ..phrases import counted, shown
 from ..playlists import Entry
 from ..recommend import outliers
 from ..recommend.choice import MOST_FILTERED_RESULTS
-from . import refuse, sets, showing, tell, within
+from . import sets, showing, tell
+from .checks import refuse, within
 from .requesting import requested
 from .sets import Given
 
@@ -44,7 +45,8 @@ def _complete(db: Database, options: optparse.Values, given: Given) -> None:
     request = given.request if options.time is None else _timed(db, options, given)
     answer = suggest(db, request)
     showing.tell_seeds(db, answer)
-    showing.explain_if_empty(db, options, request, answer)
+    if not answer.choices:
+        showing.tell_none(options, why_nothing(db, request))
     ids = [choice.track.id for choice in answer.choices]
     slots = [*given.slots, *((i, True) for i in ids)]
     if options.order == "flow" and options.output:

@@ -11,7 +11,7 @@ from ..errors import SoundalikeError
 from ..library import experiments
 from ..library.database import Database
 from ..recommend.methods import METHODS
-from . import one_of
+from .checks import one_of
 
 HEADINGS = {
     "albums": "Album completion (Logan): how often the hidden track is among the first, in %",

@@ -7,7 +7,8 @@ from ..errors import SoundalikeError
 from ..library import archive
 from ..library.database import Database
 from ..phrases import counted, shown
-from . import one_file, tell
+from . import tell
+from .checks import one_file
 
 
 def run(db: Database, options: optparse.Values, args: list[str]) -> None:

@@ -5,7 +5,8 @@ import optparse
 from ..library import analyses, archive
 from ..library.database import Database
 from ..phrases import counted
-from . import analyze, one_file, tell
+from . import analyze, tell
+from .checks import one_file
 
 
 def run(db: Database, options: optparse.Values, args: list[str]) -> None:

@@ -9,7 +9,8 @@ from ..library.database import Database
 from ..library.suggestions import Request, suggest
 from ..recommend.journeys import MOST_TRACKS
 from ..recommend.rules import Rules
-from . import showing, within
+from . import showing
+from .checks import within
 from .requesting import candidates_of, variety_of
 
 

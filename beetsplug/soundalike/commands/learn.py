@@ -7,7 +7,7 @@ from beets import ui
 from ..library import collection, models
 from ..library.database import Database
 from ..library.learned import load
-from ..library.sources import Care
+from ..library.sources.looking import Care
 from . import reports
 
 

@@ -10,7 +10,7 @@ from ..library import mixes
 from ..library.database import Database
 from ..phrases import counted, shown
 from ..recommend.rules import Rules
-from . import within
+from .checks import within
 
 MOST_MIXES = 50
 LONGEST_MIX = 500

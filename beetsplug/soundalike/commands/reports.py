@@ -9,8 +9,8 @@ from ..arrays import Floats
 from ..aspects import leanings
 from ..library.collection import StoredCollection
 from ..library.database import Database
-from ..library.sources import Changes
-from ..phrases import counted
+from ..library.sources.looking import Changes
+from ..phrases import counted, one_line
 from ..recommend.signals import DEFAULT_WEIGHTS
 from . import listed
 
@@ -32,7 +32,7 @@ def sources_read(db: Database, changes: Changes, *, examples: bool = False) -> I
         if notes := list(source.notes()):
             yield f"  {displayable_path(source.path)}: {'; '.join(notes)}"
         if examples:
-            yield from (f"    {entry}" for entry in json.loads(source.examples))
+            yield from (f"    {one_line(entry)}" for entry in json.loads(source.examples))
 
 
 def changes(found: Changes) -> Iterator[str]:

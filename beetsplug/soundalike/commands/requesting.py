@@ -9,7 +9,7 @@ from ..library.database import Database
 from ..library.suggestions import Request
 from ..recommend.methods import METHODS
 from ..recommend.rules import Rules
-from . import one_of, within
+from .checks import one_of, within
 
 DEFAULT_COUNT = 10
 

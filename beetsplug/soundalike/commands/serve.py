@@ -8,7 +8,8 @@ from ..library.database import Database, SharedDatabase
 from ..server import serving
 from ..server.live import Analyse, Live
 from ..settings import HIGHEST_PORT
-from . import analyze, tell, within
+from . import analyze, tell
+from .checks import within
 
 
 def run(db: Database, options: optparse.Values, args: list[str]) -> None:

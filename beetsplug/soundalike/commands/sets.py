@@ -12,7 +12,8 @@ from ..library.database import Database
 from ..library.playlists import Slot
 from ..library.suggestions import Request
 from ..phrases import shown
-from . import listed, tell, user_path
+from . import listed, tell
+from .checks import user_path
 
 MOST_NAMED = 200
 

@@ -13,11 +13,12 @@ from ..errors import RUN_ANALYZE, SoundalikeError
 from ..library import files, items, listings, playlists
 from ..library.database import Database
 from ..library.playlists import Slot
-from ..library.suggestions import Answer, Request, why_nothing
-from ..phrases import counted, shown
+from ..library.suggestions import Answer
+from ..phrases import counted, one_line, shown
 from ..playlists.writing import write_playlist
 from ..recommend.choice import Choice
-from . import MOST_LISTED, listed, tell, user_path
+from . import MOST_LISTED, listed, tell
+from .checks import user_path
 
 
 def write(db: Database, options: optparse.Values, slots: Sequence[Slot]) -> None:
@@ -67,7 +68,7 @@ def _as_json(item: Item, choice: Choice | None) -> dict[str, Any]:
 def tell_seeds(db: Database, answer: Answer) -> None:
     names = [seed.label for seed in listings.required(db, answer.seeds[:MOST_LISTED])]
     if len(answer.seeds) == 1:
-        tell(f"Seed: {names[0]}")
+        tell(f"Seed: {one_line(names[0])}")
     else:
         tell(listed(f"{len(answer.seeds):,} seeds:", names, len(answer.seeds)))
     tell_caveats(db, answer)
@@ -93,10 +94,8 @@ def tell_caveats(db: Database, answer: Answer) -> None:
         tell(f"Only {analysed:,} of {tracks:,} tracks are analysed: {RUN_ANALYZE} for the rest.")
 
 
-def explain_if_empty(
-    db: Database, options: optparse.Values, request: Request, answer: Answer
-) -> None:
-    if not answer.choices:
-        if options.output:
-            raise SoundalikeError(why_nothing(db, request))
-        tell(f"No suggestions: {why_nothing(db, request)}.")
+def tell_none(options: optparse.Values, reason: str) -> None:
+    """An empty list is an answer, unless a file was to be written."""
+    if options.output:
+        raise SoundalikeError(reason)
+    tell(f"No suggestions: {reason}.")

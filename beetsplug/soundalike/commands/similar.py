@@ -9,9 +9,10 @@ from beets import ui
 from ..errors import SoundalikeError
 from ..library import items, picking
 from ..library.database import Database
-from ..library.suggestions import Request, none_left, suggest
+from ..library.suggestions import Request, none_left, suggest, why_nothing
 from ..names import GUESTS
-from . import refuse, showing, tell
+from . import showing
+from .checks import refuse
 from .requesting import requested
 
 FOR_TRACKS_ONLY = "--explain", "--shuffle", "--seed", "--same-album", "--versions"
@@ -34,7 +35,8 @@ def run(db: Database, options: optparse.Values, args: list[str]) -> None:
 def _tracks(db: Database, options: optparse.Values, request: Request) -> None:
     answer = suggest(db, request)
     showing.tell_seeds(db, answer)
-    showing.explain_if_empty(db, options, request, answer)
+    if not answer.choices:
+        showing.tell_none(options, why_nothing(db, request))
     ids = [choice.track.id for choice in answer.choices]
     if options.order == "flow":
         ids = [ids[place] for place in picking.in_flow(answer.collection, ids)]
@@ -54,9 +56,7 @@ def _albums(db: Database, options: optparse.Values, request: Request, args: list
     leaders = items.fetch(db, list(scores))
     found = [(album, scores[item["id"]]) for item in leaders if (album := item.get_album())]
     if not found:
-        if options.output:
-            raise SoundalikeError(none_left(db, request, "album"))
-        tell(f"No suggestions: {none_left(db, request, 'album')}.")
+        showing.tell_none(options, none_left(db, request, "album"))
     if options.output:
         excluded = answer.collection.tracks.excluded
         ids = [item["id"] for album, _ in found for item in album.items()]
@@ -84,7 +84,7 @@ def _artists(db: Database, options: optparse.Values, request: Request) -> None:
     answer = suggest(db, request, pick=picking.artists)
     showing.tell_seeds(db, answer)
     if not answer.choices:
-        tell(f"No suggestions: {none_left(db, request, 'artist')}.")
+        showing.tell_none(options, none_left(db, request, "artist"))
     if options.json or options.format:  # Each artist's closest track stands for them.
         showing.print_tracks(db, options, answer, [choice.track.id for choice in answer.choices])
         return

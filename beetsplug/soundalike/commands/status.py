@@ -10,8 +10,8 @@ from ..library import files
 from ..library.collection import StoredCollection
 from ..library.database import Database
 from ..library.files import State
-from ..library.sources import Care
-from ..phrases import counted
+from ..library.sources.looking import Care
+from ..phrases import counted, one_line
 from . import reports
 
 
@@ -23,9 +23,7 @@ def run(db: Database, options: optparse.Values, args: list[str]) -> None:
         unreadable = file.state is State.CHANGED and file.problem
         by_state[State.FAILED if unreadable else file.state].append(file)
 
-    analysed = (
-        tracks - sum(file.analysis_id is None for file in found) + len(by_state[State.CHANGED])
-    )
+    analysed = files.coverage(db).analysed
     ui.print_(f"Analysed: {analysed:,} of {counted(tracks, 'track')}")
     for state, heading in (
         (State.CHANGED, "Retagged, moved or replaced since, and due a quick check"),
@@ -37,7 +35,7 @@ def run(db: Database, options: optparse.Values, args: list[str]) -> None:
         if by_state[state]:
             ui.print_(f"{heading}: {len(by_state[state]):,}")
             for file in by_state[state]:
-                ui.print_(f"  {files.describe_problem(file)}")
+                ui.print_(f"  {one_line(files.describe_problem(file))}")
     if files.any_analysed(db):
         collection = StoredCollection(db, Care.EVERY_TRACK)
         for line in (*reports.sources_read(db, collection.changes), *reports.taste(collection)):

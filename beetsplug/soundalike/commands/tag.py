@@ -12,7 +12,8 @@ from ..library import items, tagging
 from ..library.database import Database
 from ..library.tagging import Proposal
 from ..phrases import counted
-from . import tell, within
+from . import tell
+from .checks import within
 
 
 def run(db: Database, options: optparse.Values, args: list[str]) -> None:

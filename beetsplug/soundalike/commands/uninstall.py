@@ -6,14 +6,15 @@ from pathlib import Path
 import beets
 from beets import ui
 
+from ..errors import writing_to
 from ..library import upkeep
 from ..library.database import Database
 from ..library.playlists import Finder
 from ..library.saved import exchange, store
 from ..library.saved.finding import open_playlist
 from ..phrases import counted, shown
-from ..playlists.writing import explained
-from . import tell, user_path
+from . import tell
+from .checks import user_path
 
 FOLDER = "Soundalike Playlists"
 
@@ -29,7 +30,7 @@ def run(db: Database, options: optparse.Values, args: list[str]) -> None:
         return
     finder = Finder(db)
     for summary in saved:
-        with explained(folder):
+        with writing_to(folder):
             folder.mkdir(parents=True, exist_ok=True)
         exchange.write_new(db, open_playlist(db, summary.id, finder), folder)
     upkeep.drop_tables(db, revision)

@@ -13,7 +13,7 @@ from msgspec import Meta, Struct
 from ..aspects import FEATURE_ASPECTS, TEXTURE_ASPECTS
 from ..audio import SIGNATURE_SHAPE
 from ..errors import NotAnalysedError, SoundalikeError, naming
-from ..playlists.writing import replacing
+from ..replacing import replacing
 from .analyses import COMPACT_TYPE, FEATURES_TYPE, STORE, ids_in_use
 from .database import IN_LIST, Database, id_list
 

@@ -16,11 +16,12 @@ from ..model.graph import SongGraph
 from ..model.lists import Lists
 from ..recommend.collection import song_graph
 from ..recommend.taste import Tags, Taste, with_weights
-from . import blobs, learned, models, sources
+from . import blobs, learned, models
 from .database import Database
 from .learned import Arrays
 from .recordings import StoredRecordings
-from .sources import Care
+from .sources import looking
+from .sources.looking import Care
 from .tracks import Tracks
 
 # Raise this whenever the same lists would give other arrays.
@@ -47,12 +48,12 @@ class StoredCollection:
         self._tags_basis = f"{self._model_basis}{self.model.parts}/{db.revision()}/"
         same_tracks = earlier and earlier._tags_basis == self._tags_basis and earlier.tracks
         self.tracks: Tracks = same_tracks or Tracks(db, self.model["analysis_id"])
-        self.changes = sources.look(db, care)
+        self.changes = looking.look(db, care)
         self.graph_is_behind = False
         # A query can answer from a library that is locked or read-only.
         self._bearable = [] if care is Care.REREAD else [SoundalikeError]
         with suppress(*self._bearable):
-            sources.save(db, self.changes)
+            looking.save(db, self.changes)
         self._learned_from = [source for source in self.changes.sources if source.has_lists]
         self.basis = self._tags_basis + _digest(s.lists.encode() for s in self._learned_from)
         """Changes with anything that the scores depend on."""

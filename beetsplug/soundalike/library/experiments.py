@@ -17,9 +17,10 @@ from ..recommend.evaluation.albums import SMALLEST_ALBUM
 from ..recommend.methods import METHODS
 from ..recommend.taste import Tags
 from ..recommend.tracks import Track
-from . import analyses, sources
+from . import analyses
 from .database import Database
 from .recordings import StoredRecordings
+from .sources import looking
 from .tracks import Tracks
 
 MOST_TRACKS = 10_000
@@ -50,7 +51,7 @@ class Laboratory:
         if not len(ids):
             raise NotAnalysedError
         self.library_size = len(ids)
-        read = sources.look(db, sources.Care.EVERY_TRACK).sources
+        read = looking.look(db, looking.Care.EVERY_TRACK).sources
         if len(ids) > MOST_TRACKS:
             everything = Tracks(db, ids)
             ids = ids[_sample(_albums(everything.every()), everything.lists(read), len(ids))]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from beets.util import displayable_path, syspath
 
+from ..errors import NotAnalysedError
 from .database import IN_LIST, LINKED, Database, id_list
 
 
@@ -127,6 +128,12 @@ def coverage(db: Database) -> Coverage:
 def any_analysed(db: Database) -> bool:
     linked = f"SELECT 1 FROM soundalike_files f JOIN items ON {LINKED} WHERE analysis_id LIMIT 1"
     return bool(db.rows(linked, db.version))
+
+
+def require_analyses(db: Database) -> None:
+    if not any_analysed(db):
+        others = db.rows("SELECT 1 FROM soundalike_files WHERE version != ? LIMIT 1", db.version)
+        raise NotAnalysedError(outdated=bool(others))
 
 
 def describe_problem(file: File) -> str:

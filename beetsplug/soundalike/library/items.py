@@ -82,12 +82,22 @@ def matching_ids(db: Database, query: Query) -> list[int]:
         return sorted(set.intersection(*each) if isinstance(query, AndQuery) else set.union(*each))
     if isinstance(query, NotQuery):
         return sorted({*matching_ids(db, TrueQuery())} - {*matching_ids(db, query.subquery)})
-    if isinstance(query, FieldQuery) and _is_flexible(query.field_name):
+    if isinstance(query, FieldQuery) and is_flexible(query.field_name):
         return _with_attribute(db, query)
     return sorted(item.id for item in db.lib.items(query) if item.id is not None)
 
 
-def _is_flexible(field: str) -> bool:
+def stored_name(name: str) -> str:
+    """beets keeps `genre` as a list, `genres`, and `composer` likewise."""
+    return next((f for f in (name.lower(), f"{name.lower()}s") if f in Item._fields), name)
+
+
+def field_sql(field: str) -> tuple[str, list[str]]:
+    """Return what `as_text` takes for a fixed or flexible field, and its parameters."""
+    return (f"items.{field}", []) if field in Item._fields else (ATTRIBUTE, [field, field])
+
+
+def is_flexible(field: str) -> bool:
     return field not in {*Item.all_keys(), *Album.all_keys()}
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..errors import ManyChangedError, NotAnalysedError, SoundalikeError
+from ..errors import SoundalikeError, writing_to
 from ..model import row_count
 from ..playlists import M3U_EXTENSIONS, signing, writing
 from ..playlists.naming import free_path
@@ -18,13 +18,14 @@ from ..playlists.reading import playlist_bytes
 from ..recommend import mixes
 from ..recommend.rules import Rules
 from ..recommend.tracks import Track
+from ..replacing import write_file
 from ..walking import files_under
 from . import files, playlists
 from .collection import StoredCollection
 from .database import Database
 from .items import ATTRIBUTE
-from .suggestions import MOST_ROUNDS, misranked
 from .tracks import Tracks
+from .verifying import until_verified
 
 FOLDER = "Soundalike Mixes"
 
@@ -35,26 +36,16 @@ class Mix(NamedTuple):
 
 
 def draw(db: Database, *, count: int, rules: Rules) -> list[Mix]:
-    if not files.any_analysed(db):
-        raise NotAnalysedError
-    barred: set[int] = set()
-    for _ in range(MOST_ROUNDS):
-        collection = StoredCollection(db)
-        tracks, barred = collection.tracks, barred | collection.tracks.excluded
-        drawn = list(
-            mixes.draw(
-                collection.model,
-                tracks.rows_except(barred),
-                _favour(db, collection),
-                partial(_candidates, tracks, barred),
-                count=count,
-                rules=rules,
-            )
-        )
-        if not (wrong := misranked(db, collection, [track for mix in drawn for track in mix])):
-            return [Mix(mixes.name_of(mix), [track.id for track in mix]) for mix in drawn]
-        barred |= {file.item_id for file in wrong if not file.analysis_id}
-    raise ManyChangedError
+    def attempt(collection: StoredCollection, lost: set[int]) -> tuple[list[Mix], list[Track]]:
+        tracks, barred = collection.tracks, lost | collection.tracks.excluded
+        model, rows, favour = collection.model, tracks.rows_except(barred), _favour(db, collection)
+        tracks_at = partial(_candidates, tracks, barred)
+        drawn = list(mixes.draw(model, rows, favour, tracks_at, count=count, rules=rules))
+        named = [Mix(mixes.name_of(mix), [track.id for track in mix]) for mix in drawn]
+        return named, [track for mix in drawn for track in mix]
+
+    files.require_analyses(db)
+    return until_verified(db, StoredCollection(db), partial(StoredCollection, db), attempt)
 
 
 def _candidates(tracks: Tracks, barred: set[int], rows: Ints) -> list[Track]:
@@ -83,7 +74,7 @@ def _by_row(db: Database, collection: StoredCollection, field: str) -> Floats:
 
 def write(db: Database, folder: Path, drawn: Sequence[Mix]) -> list[Path]:
     """Put these in place of the earlier mixes, leaving any file that someone has touched."""
-    with writing.explained(folder):
+    with writing_to(folder):
         folder.mkdir(exist_ok=True)
     earlier = set(filter(_is_ours, files_under(folder, M3U_EXTENSIONS, most_folders=1)))
     written: list[Path] = []
@@ -92,10 +83,10 @@ def write(db: Database, folder: Path, drawn: Sequence[Mix]) -> list[Path]:
         earlier.discard(path)
         style = playlists.configured_style(db, path)
         data = writing.m3u(playlists.entries_for(db, style, [(i, True) for i in item_ids]))
-        writing.write_file(path, signing.signed(path.name, data))
+        write_file(path, signing.signed(path.name, data))
         written.append(path)
     for path in filter(_is_ours, earlier):
-        with writing.explained(path):
+        with writing_to(path):
             path.unlink(missing_ok=True)
     return written
 

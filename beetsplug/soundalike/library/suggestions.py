@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from ..arrays import Ints
-from ..errors import RUN_ANALYZE, ManyChangedError, NoMatchError, NotAnalysedError, SoundalikeError
+from ..errors import RUN_ANALYZE, NoMatchError, SoundalikeError
 from ..model import row_count
 from ..recommend.choice import Choice, choose
 from ..recommend.explanations import explain
@@ -20,9 +20,7 @@ from .collection import StoredCollection
 from .database import Database
 from .files import File, State
 from .models import rows_of
-
-MOST_ANALYSED_ON_THE_SPOT = 50
-MOST_ROUNDS = 6
+from .verifying import until_verified, verified
 
 
 class Request(NamedTuple):
@@ -110,13 +108,12 @@ def suggest(
     holder: Holder | None = None,
     pick: Callable[[Scene], list[Choice]] = best_tracks,
 ) -> Answer:
-    if not files.any_analysed(db):
-        raise NotAnalysedError
+    files.require_analyses(db)
     unliked = set(request.unliked)
     seeds = [i for i in dict.fromkeys(request.seeds) if i not in unliked]
     if not seeds:
         raise SoundalikeError("the tracks to steer away from include every seed")
-    named = _verified(db, [*seeds, *unliked])
+    named = verified(db, [*seeds, *unliked])
     unusable = [file for file in named if not file.analysis_id]
     barred = {file.item_id for file in unusable}
     seeds = [i for i in seeds if i not in barred]
@@ -130,24 +127,16 @@ def suggest(
     if (rows_of(collection.model["analysis_id"], analysis_ids) < 0).any():
         collection = renew()
 
-    for _ in range(MOST_ROUNDS):
-        scene = Scene(collection.without(request.own_sources), request, barred)
+    def attempt(collection: StoredCollection, lost: set[int]) -> tuple[Answer, list[Track]]:
+        scene = Scene(collection.without(request.own_sources), request, barred | lost)
         choices = pick(scene)
         tracks = [choice.track for choice in choices]
-        if not (wrong := misranked(db, collection, tracks)):
-            found = files.survey(db, [track.id for track in tracks])
-            missing = [file for file in found if file.state is State.MISSING]
-            whys = _explained(scene, tracks) if request.explain else {}
-            return Answer(choices, whys, seeds, unusable, missing, collection)
-        barred |= {file.item_id for file in wrong if not file.analysis_id}
-        collection = renew()
-    raise ManyChangedError
+        found = files.survey(db, [track.id for track in tracks])
+        missing = [file for file in found if file.state is State.MISSING]
+        whys = _explained(scene, tracks) if request.explain else {}
+        return Answer(choices, whys, seeds, unusable, missing, collection), tracks
 
-
-def misranked(db: Database, collection: StoredCollection, tracks: Sequence[Track]) -> list[File]:
-    """The files that hold other audio by now. Checking only chosen ones keeps a query quick."""
-    ranked_as = {track.id: collection.model["analysis_id"][track.row] for track in tracks}
-    return [f for f in _verified(db, list(ranked_as)) if f.analysis_id != ranked_as[f.item_id]]
+    return until_verified(db, collection, renew, attempt)
 
 
 def why_nothing(db: Database, request: Request, holder: Holder | None = None) -> str:
@@ -166,20 +155,6 @@ def none_left(db: Database, request: Request, thing: str) -> str:
     cure = "narrow soundalike.exclude" if db.settings.exclude else "analyse more music"
     cure = cure if request.candidates is None else "widen the filter"
     return f"there is no other analysed {thing} to suggest; {cure}"
-
-
-def _verified(db: Database, item_ids: Sequence[int]) -> list[File]:
-    """Survey these items, after checking changed files and analysing a few new ones."""
-    found = files.survey(db, item_ids)
-    new = [file for file in found if file.state is State.NEW]
-    stale = [file for file in found if file.state is State.CHANGED]
-    stale += new if len(new) <= MOST_ANALYSED_ON_THE_SPOT else []
-    if not stale:
-        return found
-    from . import jobs  # Loads the decoder, which most queries do not need.
-
-    jobs.analyse(db, stale)
-    return files.survey(db, item_ids)
 
 
 def _explained(scene: Scene, tracks: list[Track]) -> dict[int, Why]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 from beets.dbcore import types
-from beets.library import Album, Item
+from beets.library import Item
 
 from ..errors import SoundalikeError
 from ..model import row_count
@@ -17,9 +17,9 @@ from ..names import plain
 from ..recommend.tagging import propose
 from .collection import StoredCollection
 from .database import LINKED, Database, as_text
-from .items import ATTRIBUTE
-from .suggestions import misranked
+from .items import field_sql, is_flexible, stored_name
 from .tracks import first_value
+from .verifying import misranked
 
 # A guessed identifier would make other plugins fetch another song's tags.
 NO_LABELS = re.compile(r"^(mb_|acoustid_)|_ids?$|^(format|isrc|asin|barcode|catalognum|lyrics)$")
@@ -34,9 +34,8 @@ class Proposal(NamedTuple):
 
 
 def field_named(name: str) -> str:
-    """beets keeps `genre` as a list, `genres`."""
-    field = next((f for f in (name.lower(), f"{name.lower()}s") if f in Item._fields), name)
-    stored = field in Item._fields or field not in {*Item.all_keys(), *Album.all_keys()}
+    field = stored_name(name)
+    stored = field in Item._fields or is_flexible(field)
     is_text = isinstance(Item._type(field), types.Default | types.BaseString)
     if not (stored and is_text and field.isidentifier()) or NO_LABELS.search(field):
         raise SoundalikeError(f"{name} is not a field that holds a track's label, as genre does")
@@ -83,7 +82,7 @@ def proposals(
 
 def _values(db: Database, field: str) -> dict[int, tuple[str, bool]]:
     """Each analysed item's first value, and whether we proposed it."""
-    sql, names = _field_sql(field)
+    sql, names = field_sql(field)
     rows = db.rows(
         f"""SELECT items.id, audio_key, items.added, {as_text(sql)} FROM items
             JOIN soundalike_files f ON {LINKED} JOIN soundalike_analyses a ON a.id = analysis_id""",
@@ -104,7 +103,7 @@ def remember(db: Database, field: str, accepted: Sequence[Proposal]) -> None:
 
     `beet update` can copy a value to the rest of an album, so it is noted for those too.
     """
-    sql, names = _field_sql(field)
+    sql, names = field_sql(field)
     with db.writing() as tx:
         tx.mutate_many(
             f"""REPLACE INTO soundalike_proposals SELECT audio_key, ?, ?, items.added FROM items
@@ -115,7 +114,3 @@ def remember(db: Database, field: str, accepted: Sequence[Proposal]) -> None:
             """,
             [(field, value, item_id, item_id, *names) for item_id, value, _ in accepted],
         )
-
-
-def _field_sql(field: str) -> tuple[str, list[str]]:
-    return (f"items.{field}", []) if field in Item._fields else (ATTRIBUTE, [field, field])

@@ -31,7 +31,7 @@ class Tracks:
     def __init__(self, db: Database, analysis_ids: Ints) -> None:
         """Take the analysis of each row."""
         self._db, self._analysis_ids = db, analysis_ids
-        self._counted_name, self._field_values = _field_sql(db, db.settings.variety_field)
+        self._counted_name, self._field_values = items.field_sql(_variety_field(db))
 
     def with_ids(self, item_ids: Iterable[int]) -> list[Track]:
         return self._select("item_id", item_ids)
@@ -137,13 +137,10 @@ def first_value(values: str) -> str:
     return values.partition(MULTI_VALUE_SEPARATOR)[0]
 
 
-def _field_sql(db: Database, field: str) -> tuple[str, list[str]]:
-    """Return an expression for a fixed or flexible field, and its parameters."""
-    for name in (field, f"{field}s"):  # beets keeps `composer` as a list, `composers`.
-        if name in Item._fields:
-            return f"items.{name}", []
+def _variety_field(db: Database) -> str:
+    field = items.stored_name(db.settings.variety_field)
     lookup = "SELECT value FROM {}_attributes WHERE key = ?"
-    on_item, on_album = lookup.format("item"), lookup.format("album")
-    if not db.rows(f"{on_item} UNION ALL {on_album} LIMIT 1", field, field):
+    anywhere = f"{lookup.format('item')} UNION ALL {lookup.format('album')} LIMIT 1"
+    if field not in Item._fields and not db.rows(anywhere, field, field):
         raise SoundalikeError(f"soundalike.variety_field: no track has a field named {field!r}")
-    return items.ATTRIBUTE, [field, field]
+    return field

@@ -6,7 +6,7 @@ from ..model import row_count
 from . import files, learned, models
 from .collection import QUICK_TRACKS, StoredCollection
 from .database import Database
-from .sources import Care
+from .sources.looking import Care
 
 
 def update(db: Database) -> None:

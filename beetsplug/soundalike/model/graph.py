@@ -60,9 +60,8 @@ def green_modes(adjacency: "csr_array", components: Ints, count: int) -> Floats:
     # This has the eigenvalues 1 - ζ, and the eigenvectors √D v.
     normalised = (diags_array(scale) @ adjacency @ diags_array(scale)).tocsr()
     found: list[tuple[float, Any, Floats]] = []
-    for rows in np.split(np.argsort(components, kind="stable"), np.cumsum(np.bincount(components)))[
-        :-1
-    ]:
+    ends = np.cumsum(np.bincount(components))[:-1]
+    for rows in np.split(np.argsort(components, kind="stable"), ends):
         part = normalised[rows][:, rows]
         if len(rows) <= max(DENSE_SOLVER_TRACKS, 2 * count + 2):
             values, vectors = np.linalg.eigh(part.toarray())

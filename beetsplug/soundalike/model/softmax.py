@@ -32,9 +32,8 @@ def fit_weights(examples: Sequence[Example], prior: Floats, leeway: Floats) -> t
         odds = np.exp(scores - best[:, None]) * shares
         total = odds.sum(axis=1)
         expected = np.einsum("ec,ecs->es", odds / total[:, None], candidates)
-        return importance @ (hidden @ weights - best - np.log(total)), importance @ (
-            hidden - expected
-        )
+        likelihoods = hidden @ weights - best - np.log(total)
+        return importance @ likelihoods, importance @ (hidden - expected)
 
     def loss(weights: Floats) -> tuple[float, Floats]:
         value, slope = gain(weights)

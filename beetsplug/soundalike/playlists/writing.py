@@ -1,14 +1,12 @@
-"""Write M3U files, whole or not at all."""
+"""Write M3U files, and keep the versions that they replace."""
 
 import os
-import shutil
-import uuid
-from collections.abc import Generator, Iterable
-from contextlib import contextmanager
+from collections.abc import Iterable
 from datetime import datetime
 from pathlib import Path
 
-from ..errors import ConflictError, SoundalikeError
+from ..errors import ConflictError, SoundalikeError, writing_to
+from ..replacing import replacing, write_file
 from . import M3U_EXTENSIONS, SUGGESTED, Entry
 from .paths import UNWRITABLE
 
@@ -41,7 +39,7 @@ def replace_keeping(path: Path, old: bytes, new: bytes) -> Path | None:
         return None
     now = datetime.now().strftime("%Y-%m-%d %H.%M.%S.%f")
     backup = path.parent / BACKUP_FOLDER / f"{path.stem[:50]} {now}{path.suffix}{BACKUP_EXTENSION}"
-    with explained(backup):
+    with writing_to(backup):
         backup.parent.mkdir(exist_ok=True)
     write_file(backup, old)
     with replacing(path) as draft:
@@ -49,33 +47,3 @@ def replace_keeping(path: Path, old: bytes, new: bytes) -> Path | None:
         if path.read_bytes() != old:
             raise ConflictError(f"{path} has just been changed by another program: try again")
     return backup
-
-
-def write_file(path: Path, data: bytes) -> None:
-    with replacing(path) as draft:
-        draft.write_bytes(data)
-
-
-@contextmanager
-def replacing(path: Path) -> Generator[Path]:
-    """Yield a file to write, which then takes the place of `path` in one step."""
-    target = Path(os.path.realpath(path))
-    draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
-    with explained(path):
-        try:
-            yield draft
-            with draft.open("rb+") as file:
-                os.fsync(file.fileno())
-            if target.exists():
-                shutil.copymode(target, draft)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
-
-
-@contextmanager
-def explained(path: Path) -> Generator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise SoundalikeError(f"cannot write {path}: {error.strerror}") from error

@@ -5,12 +5,11 @@ from collections.abc import Hashable, Sequence
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, codes_of
 from ..errors import SoundalikeError
 from ..model.space import distances
 from ..model.tour import cheap_order
 from ..names import work_key
-from .taste import codes_of
 from .tracks import Track
 
 MOST_ORDERED = 5000

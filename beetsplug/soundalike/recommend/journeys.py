@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, codes_of
 from ..errors import SoundalikeError
 from ..model.space import distances, unit
-from .taste import codes_of
 from .tracks import Track
 from .variety import SHORTEST_SECONDS
 
@@ -92,6 +91,7 @@ def _by_progress(costs: Floats) -> Ints:
 
 
 def _path_costs(costs: Floats, source: int) -> Floats:
+    """Bellman-Ford, which takes less time here than importing SciPy's Dijkstra."""
     known: Floats = costs[source].copy()
     changed = np.arange(len(costs))
     while len(changed):

@@ -60,8 +60,6 @@ class Ranking:
             return
         sound = self._all_sound[batch]
         self._overlap[batch] = (sound @ self._all_sound[self._picks].T).max(axis=1, initial=0)
-        self._reached, self._sound = (
-            np.append(self._reached, batch),
-            np.vstack([self._sound, sound]),
-        )
+        self._reached = np.append(self._reached, batch)
+        self._sound = np.vstack([self._sound, sound])
         self._waiting, self._floor = np.append(self._waiting, batch), self._scores[batch[-1]]

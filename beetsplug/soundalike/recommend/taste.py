@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, codes_of, renumbered
 from ..model import Model
 from ..model.lists import Lists
 from ..model.space import unit
@@ -103,14 +103,3 @@ def toward_artists(features: Floats, artists: Ints) -> Floats:
     pull = (ARTIST_PULL / (np.bincount(artists) + 1))[artists, None].astype(np.float32)
     pulled: Floats = features + pull * (sums.astype(np.float32)[artists] - features)
     return pulled
-
-
-def codes_of(labels: Sequence[Hashable]) -> Ints:
-    seen: dict[Hashable, int] = {}
-    return np.array([seen.setdefault(label, len(seen)) for label in labels], np.int32)
-
-
-def renumbered(codes: Ints) -> Ints:
-    """Number from 0 in the order of the rows, which does not depend on item ids."""
-    _, firsts, inverse = np.unique(codes, return_index=True, return_inverse=True)
-    return np.argsort(np.argsort(firsts)).astype(np.int32)[inverse]

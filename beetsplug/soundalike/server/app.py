@@ -12,7 +12,7 @@ from ..errors import ConflictError, LibraryBusyError, NotFoundError, SoundalikeE
 from . import guard
 from .background import message_of
 from .live import Live
-from .routes import arranging, files, insight, library, media, playlists, suggestions
+from .routes import arranging, files, insight, library, media, playlists, status, suggestions
 
 LARGEST_BODY = 10**6
 STATUSES = {NotFoundError: 404, ConflictError: 409, LibraryBusyError: 503}
@@ -32,13 +32,13 @@ def create_app(live: Live) -> Flask:
     app.extensions["soundalike"] = live
     app.url_map.converters["int"] = IdConverter
     app.add_url_rule("/", "page", partial(app.send_static_file, "index.html"))
-    for part in arranging, files, insight, library, media, playlists, suggestions:
+    for part in arranging, files, insight, library, media, playlists, status, suggestions:
         app.register_blueprint(part.routes, url_prefix="/api")
 
     @app.before_request
     def admit() -> None:
         guard.check_request(live.db.settings)
-        polled = request.endpoint == "library.status" or request.blueprint == "media"
+        polled = request.endpoint == "status.status" or request.blueprint == "media"
         live.note_request(awaited=not polled)
 
     app.after_request(guard.add_headers)

@@ -10,12 +10,12 @@ from flask import current_app
 
 from ..errors import LibraryBusyError, NotAnalysedError
 from ..library import files
-from ..library.catalogue import Catalogue
+from ..library.browsing.catalogue import Catalogue
+from ..library.browsing.search import Search
 from ..library.collection import StoredCollection
 from ..library.database import Database
 from ..library.playlists import Finder
-from ..library.search import Search
-from ..library.sources import Care
+from ..library.sources.looking import Care
 from .background import Held, Job, message_of
 
 TICK_SECONDS = 0.25
@@ -118,8 +118,7 @@ class Live:
         )
 
     def _collection(self, earlier: StoredCollection | None) -> StoredCollection:
-        if not files.any_analysed(self.db):
-            raise NotAnalysedError
+        files.require_analyses(self.db)
         collection = StoredCollection(
             self.db, Care.QUICK if earlier else Care.EVERY_TRACK, earlier=earlier
         )

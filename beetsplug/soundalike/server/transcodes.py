@@ -15,7 +15,7 @@ from ..audio.transcode import to_flac
 from ..errors import SoundalikeError, naming
 from ..isolation import isolated
 from ..phrases import shown
-from ..playlists.writing import replacing
+from ..replacing import replacing
 
 CACHE_BYTES = 500 * 10**6
 AT_ONCE = 2

@@ -15,7 +15,8 @@ import yaml
 from beets import plugins, ui
 from beets.library import Library
 
-from ..commands import analyze, listed, open_database, tell, user_path
+from ..commands import analyze, listed, open_database, tell
+from ..commands.checks import user_path
 from ..errors import SoundalikeError
 from ..library import folders
 from ..library.database import Database, explained_errors

@@ -14,10 +14,12 @@ from ...playlists.naming import free_path
 from ...playlists.paths import PathStyle
 from ...playlists.reading import parse_playlist, playlist_bytes
 from ...playlists.rewriting import rewritten
-from .. import generated, playlists
+from ...replacing import write_file
+from .. import playlists
 from ..database import Database
 from ..listings import Listing
 from ..playlists import Finder
+from ..sources import generated
 from . import changes, store
 from .finding import Opened, open_playlist, slots_of
 from .store import Playlist
@@ -101,7 +103,7 @@ def save(db: Database, playlist_id: int, finder: Finder, *, copy: bool) -> Saved
         with store.updating(db, playlist):
             if old is not None:
                 return Saved(opened, path, writing.replace_keeping(path, old, data))
-            writing.write_file(path, data)
+            write_file(path, data)
             return Saved(opened, path, None)
 
 

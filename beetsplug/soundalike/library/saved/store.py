@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import msgspec
+from beets.dbcore.db import Transaction
 
 from ...errors import ConflictError, LibraryBusyError, NotFoundError, SoundalikeError
 from ...playlists.editing import LONGEST_NAME, UNDO_SECONDS, Contents
@@ -86,7 +87,7 @@ def create(db: Database, playlist: Playlist) -> int:
         tx.mutate("DELETE FROM soundalike_playlists WHERE deleted_at < ?", [expired])
         playlist.name = _free_name(db, _tidy(playlist.name) or "New playlist")
         playlist.id = tx.mutate("INSERT INTO soundalike_playlists DEFAULT VALUES") or 0
-        tx.mutate(UPDATE, _values(playlist, time.time()))
+        _write(tx, _values(playlist, time.time()))
     playlist.revision += 1
     return playlist.id
 
@@ -95,8 +96,7 @@ def update(db: Database, playlist: Playlist, *, edited: bool = True) -> bool:
     """Write the playlist, unless another process has since it was loaded."""
     values = _values(playlist, edited_at=time.time() if edited else 0)
     with db.writing() as tx:
-        tx.mutate(UPDATE, values)
-        written = bool(db.column("SELECT changes()")[0])
+        written = _write(tx, values)
     playlist.revision += written
     return written
 
@@ -105,11 +105,15 @@ def update(db: Database, playlist: Playlist, *, edited: bool = True) -> bool:
 def updating(db: Database, playlist: Playlist) -> Generator[None]:
     """Write the playlist if the block succeeds, and run the block only if it can be written."""
     with db.writing(exclusive=True) as tx:
-        tx.mutate(UPDATE, _values(playlist, time.time()))
-        if not db.column("SELECT changes()")[0]:
+        if not _write(tx, _values(playlist, time.time())):
             raise LibraryBusyError
         yield
     playlist.revision += 1
+
+
+def _write(tx: Transaction, values: list[Any]) -> bool:
+    tx.mutate(UPDATE, values)
+    return bool(tx.query("SELECT changes()")[0][0])
 
 
 def _values(playlist: Playlist, edited_at: float) -> list[Any]:

@@ -35,9 +35,9 @@ def analyse_all(
 
 def decode_frames(files: Sequence[File], settings: Settings) -> list[tuple[File, Floats]]:
     """Return each file's MFCC frames. All of them must be readable."""
-    done = (
-        [pair for batch in _run(tasks.frames, files, settings) for pair in batch] if files else []
-    )
+    if not files:
+        return []
+    done = [pair for batch in _run(tasks.frames, files, settings) for pair in batch]
     for file, future in done:
         if future.exception():
             problem = file._replace(problem=_outcome(file, future).problem)
@@ -64,11 +64,8 @@ def _run(
                 return
             done, _ = futures.wait(running, 1, futures.FIRST_COMPLETED)
             # Dask cannot stop a task that hangs, as Pebble does.
-            if (
-                not done
-                and settings.scheduler
-                and time.monotonic() - answered_at > settings.timeout
-            ):
+            overdue = not done and time.monotonic() - answered_at > settings.timeout
+            if overdue and settings.scheduler:
                 oldest = next(iter(running.values()))._replace(problem="no worker has answered")
                 raise ClusterError(
                     f"{describe_problem(oldest)} for {settings.timeout:.0f} seconds: "

@@ -84,13 +84,9 @@ def complete_playlists(
                         won=all(hits[name] > hits[other] for other in hits if other != name),
                     )
                 )
-    return {
-        name: dict(
-            zip(
-                Round._fields,
-                np.array([np.mean(r, axis=0) for r in by_list.values()]).T,
-                strict=True,
-            )
-        )
-        for name, by_list in rounds.items()
-    }
+    return {name: _by_field(by_list.values()) for name, by_list in rounds.items()}
+
+
+def _by_field(playlists: Iterable[list[Round]]) -> dict[str, Floats]:
+    means = np.array([np.mean(rounds, axis=0) for rounds in playlists])
+    return dict(zip(Round._fields, means.T, strict=True))

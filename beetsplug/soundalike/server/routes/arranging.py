@@ -40,10 +40,8 @@ def bridge(playlist_id: int) -> Json:
     answer = suggest(
         state.db, request, state.collection, partial(picking.journey, ends[:1], ends[1:])
     )
-    ids, before = (
-        [choice.track.id for choice in answer.choices[1:-1]],
-        neighbours[wanted.key][1].key,
-    )
+    ids = [choice.track.id for choice in answer.choices[1:-1]]
+    before = neighbours[wanted.key][1].key
     return change_json(changes.fill(state.db, playlist_id, state.index.get().finder, ids, before))
 
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from flask import Blueprint, Response, request, send_file
 
 from ...errors import NotFoundError
-from ...library import playlists, sources
+from ...library import playlists
 from ...library.saved import exchange
-from ...library.sources import Source
+from ...library.sources import Source, looking
 from ...phrases import shown
 from ...playlists.naming import file_stem
 from ...playlists.reading import LARGEST_MB
@@ -32,7 +32,7 @@ class Saving(Form):
 
 def _files() -> dict[str, Source]:
     """A request names a file by one of these keys, and never by its path."""
-    found = sources.look(live().db).sources
+    found = looking.look(live().db).sources
     return {sha256(s.path).hexdigest()[:16]: s for s in found if s.kind == "file"}
 
 

@@ -8,8 +8,10 @@ from flask import Blueprint, Response
 
 from ...aspects import FEATURE_ASPECTS, by_aspect
 from ...errors import NotAnalysedError
-from ...library import atlas, experiments, files, sources
-from ...library.atlas import Atlas
+from ...library import experiments, files
+from ...library.browsing import atlas
+from ...library.browsing.atlas import Atlas
+from ...library.sources import looking
 from ...phrases import shown
 from ...recommend.methods import METHODS
 from ...recommend.signals import DEFAULT_WEIGHTS
@@ -52,7 +54,7 @@ def taste() -> Json:
     try:
         collection = live().collection.renew()
     except NotAnalysedError:
-        found = sources.look(live().db).sources
+        found = looking.look(live().db).sources
     else:
         found = collection.changes.sources
         if collection.has_lists:

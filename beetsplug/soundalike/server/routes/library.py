@@ -8,15 +8,12 @@ from flask import Blueprint
 from ...arrays import Ints
 from ...errors import SoundalikeError
 from ...library import listings, picking
-from ...library.catalogue import TEXTS, Catalogue
-from ...library.saved import store
+from ...library.browsing.catalogue import TEXTS, Catalogue
+from ...library.browsing.search import ALBUM_FIELDS, ARTIST_FIELDS, Search
 from ...library.saved.completing import spread
-from ...library.search import ALBUM_FIELDS, ARTIST_FIELDS, Search
 from ...library.suggestions import Request, Scene, suggest
-from ...phrases import shown
 from ...playlists.editing import Id
 from ...recommend.choice import Choice
-from ...recommend.methods import METHODS
 from ...recommend.rules import Rules
 from ..forms import Count, Json, Page, QueryText, parameters, track_json
 from ..live import live
@@ -41,35 +38,6 @@ class Browse(Page):
 
 class Similar(Browse):
     count: Count = 10
-
-
-@routes.get("/status")
-def status() -> Json:
-    state = live()
-    index, collection, folder = (
-        state.index.get(),
-        state.collection.value,
-        state.db.settings.playlist_folder,
-    )
-    return {
-        **index.coverage._asdict(),
-        "analysing": state.is_analysing(),
-        "problem": state.analysis.error or state.problem,
-        "library": str(index.search.catalogue.digest),
-        "model": f"{collection.model.edition}/{collection.model.files_revision}"
-        if collection
-        else "",
-        "playlists": store.revision(state.db),
-        "folder": folder and shown(folder),
-        "variety": state.db.settings.variety,
-        "methods": list(METHODS),
-    }
-
-
-@routes.post("/analysis")
-def analyse() -> tuple[Json, int]:
-    live().start_analysis()
-    return {}, 202
 
 
 @routes.get("/tracks")

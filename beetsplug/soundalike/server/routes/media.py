@@ -5,7 +5,8 @@ from pathlib import Path
 from flask import Blueprint, Response, request, send_file
 
 from ...errors import NotFoundError, SoundalikeError
-from ...library import covers, listings
+from ...library import listings
+from ...library.browsing import covers
 from .. import transcodes
 from ..forms import Form, parameters
 from ..live import live

@@ -11,9 +11,9 @@ import beets
 from mediafile import ImageType, MediaFile, UnreadableFileError
 from PIL import Image
 
-from ..walking import files_under
-from .database import Database
-from .listings import Listing
+from ...walking import files_under
+from ..database import Database
+from ..listings import Listing
 
 SIDE = 400
 MOST_PIXELS = 80_000_000

@@ -8,12 +8,12 @@ from beets.dbcore import query as queries
 from beets.dbcore.sort import Sort
 from beets.library import Item
 
-from ..arrays import Ints
-from ..errors import SoundalikeError
-from . import items
+from ...arrays import Ints
+from ...errors import SoundalikeError
+from .. import items
+from ..database import Database, as_text
 from .catalogue import TEXTS, Catalogue, best_first
 from .column import Column
-from .database import Database, as_text
 
 ALBUM_FIELDS = ("album", "albumartist", "artist")
 ARTIST_FIELDS = ("artist",)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Ints
-from ..names import plain
+from ...arrays import Ints, codes_of
+from ...names import plain
 
 SPACE = ord(" ")
 
@@ -26,12 +26,12 @@ class Column(NamedTuple):
 
     @classmethod
     def of(cls, texts: Iterable[str]) -> "Column":
-        seen: dict[str, int] = {}
-        codes = np.array([seen.setdefault(text, len(seen)) for text in texts], np.int32)
-        folded = list(map(plain, seen))
+        texts = list(texts)
+        values = list(dict.fromkeys(texts))
+        folded = list(map(plain, values))
         spaced = [f" {value} \0".encode() for value in folded]
         letters = np.frombuffer(b"".join(spaced), np.uint8)
-        return cls(list(seen), folded, codes, letters, np.cumsum(list(map(len, spaced))))
+        return cls(values, folded, codes_of(texts), letters, np.cumsum(list(map(len, spaced))))
 
     def closeness(self, pattern: str) -> Ints:
         """1 for a pattern within a word, 3 at its start, 4 for a word and 5 for the value."""

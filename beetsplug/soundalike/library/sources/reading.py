@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
-from ..errors import SoundalikeError, UnreadableError
-from ..playlists import history
-from ..playlists.listening import ALBUM_WEIGHT, ListenMatcher, run_weight
-from ..playlists.reading import read_playlist
-from . import generated, playlists
-from .database import IN_LIST, LINKED, Database, id_list
-from .saved.finding import open_playlist
-from .sources import Source
+from ...errors import SoundalikeError, UnreadableError
+from ...playlists import history
+from ...playlists.listening import ALBUM_WEIGHT, ListenMatcher, run_weight
+from ...playlists.reading import read_playlist
+from .. import playlists
+from ..database import IN_LIST, LINKED, Database, id_list
+from ..saved.finding import open_playlist
+from . import Source, generated
 
 EXAMPLES = 10
 

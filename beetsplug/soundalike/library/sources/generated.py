@@ -8,7 +8,7 @@ import beets
 import confuse
 from beets.util import sanitize_path
 
-from .database import Database
+from ..database import Database
 
 FEED_DATE = r"\d{8}_\d\dh\d\d"
 

@@ -5,17 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..isolation import isolated
-from ..model import kmeans, layout
-from ..names import name_key
+from ...arrays import Floats, Ints
+from ...isolation import isolated
+from ...model import kmeans, layout
+from ...names import name_key
+from ..collection import StoredCollection
+from ..database import LINKED, Database
+from ..learned import load
+from ..models import rows_of
+from ..tracks import first_value
 from .catalogue import Catalogue
-from .collection import StoredCollection
 from .column import Column
-from .database import LINKED, Database
-from .learned import load
-from .models import rows_of
-from .tracks import first_value
 
 MOST_REGIONS = 12
 LAYOUT_SECONDS = 600

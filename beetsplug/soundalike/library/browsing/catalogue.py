@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Ints
-from ..names import GUESTS
+from ...arrays import Ints, renumbered
+from ...names import GUESTS
+from ..database import Database, as_text
 from .column import Column
-from .database import Database, as_text
 
 TEXTS = ("artist", "title", "album", "albumartist", "genres", "comments")
 NUMBERS = ("id", "album_id", "disc", "track", "year")
@@ -86,10 +86,11 @@ class Groups(NamedTuple):
 
     @classmethod
     def of(cls, labels: Ints, order: Ints) -> "Groups":
-        _, starts, inverse = np.unique(labels[order], return_index=True, return_inverse=True)
+        in_order = renumbered(labels[order])
+        _, starts, sizes = np.unique(in_order, return_index=True, return_counts=True)
         codes = np.full(len(labels), len(starts))
-        codes[order] = np.argsort(np.argsort(starts))[inverse]
-        return cls(codes, order[np.sort(starts)], np.bincount(codes[order]))
+        codes[order] = in_order
+        return cls(codes, order[starts], sizes)
 
     def holding(self, places: Ints) -> Ints:
         """The group of each of these items that has one."""

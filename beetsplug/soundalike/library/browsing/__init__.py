@@ -1,0 +1,1 @@
+"""What the page shows of a library: search, covers and the map."""
