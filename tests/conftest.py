@@ -1,3 +1,6 @@
+import os
+from pathlib import Path
+
 import pytest
 from helpers import Beets
 from hypothesis import settings
@@ -36,3 +39,11 @@ def server(beets):
 @pytest.fixture
 def empty(tmp_path):
     return Beets(tmp_path)
+
+
+@pytest.fixture
+def public_files():
+    """Other projects' test files, in formats that cannot be generated."""
+    if not (folder := os.environ.get("SOUNDALIKE_TEST_FORMATS")):
+        pytest.skip("set SOUNDALIKE_TEST_FORMATS to a folder with mediafile's test files")
+    return Path(folder)

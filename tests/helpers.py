@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from contextlib import closing
+from pathlib import Path
 
 import av
 import numpy as np
@@ -142,6 +143,10 @@ def tag(path, **tags):
     media.update(tags)
     media.save()
     return path
+
+
+def bytes_read():
+    return int(Path("/proc/self/io").read_text().split()[1])
 
 
 def wait_for(condition):

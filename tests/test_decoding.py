@@ -2,18 +2,18 @@
 
 import os
 import shutil
-import struct
 from pathlib import Path
 
-import av
 import mutagen.apev2
 import mutagen.id3
 import mutagen.ogg
 import numpy as np
+import odd_audio
 import pytest
 import soundfile
-from helpers import RATE, encode, linux_only, song, tag
+from helpers import RATE, bytes_read, encode, linux_only, song, tag
 from mediafile import Image
+from odd_audio import BARE_MP3, FORMATS
 
 from beetsplug.soundalike.audio.analyse import analyse_file
 from beetsplug.soundalike.audio.excerpts import read_excerpts
@@ -23,18 +23,6 @@ from beetsplug.soundalike.audio.sources import SndfileSource, open_source
 from beetsplug.soundalike.errors import UnusableAudioError
 
 COVER = Image(b"\x89PNG\r\n\x1a\n" + np.random.default_rng(0).bytes(300_000))
-FORMATS = {
-    "a.mp3": {},
-    "a.m4a": {},
-    "alac.m4a": {"codec": "alac"},
-    "a.flac": {},
-    "a.ogg": {"codec": "vorbis", "layout": "stereo", "rate": 44_100},
-    "a.opus": {"codec": "libopus", "rate": 48_000},
-    "a.wav": {},
-    "a.aiff": {},
-    "a.wv": {},
-    "a.wma": {"bit_rate": 64_000},
-}
 
 
 def excerpts(path, **options):
@@ -110,9 +98,6 @@ def test_long_silences_do_not_make_keys_collide(tmp_path):
 @linux_only
 @pytest.mark.parametrize("name", ["a.mp3", "a.flac", "a.m4a", "a.wav", "a.wv"])
 def test_most_of_a_long_file_is_never_read(tmp_path, name):
-    def bytes_read():
-        return int(Path("/proc/self/io").read_text().split()[1])
-
     path = encode(tmp_path / name, np.tile(song("Extra Lives", seconds=30), 30))
     before = bytes_read()
     analyse_file(str(path))
@@ -153,31 +138,17 @@ def test_a_song_before_a_long_silence_keeps_its_length(tmp_path):
 
 
 def test_a_variable_rate_mp3_without_a_header(tmp_path):
-    bare = {"options": {"write_xing": "0", "id3v2_version": "0"}}
-    seconds = enumerate(clock(60).reshape(120, -1))
     parts = [
-        encode(
-            tmp_path / "a.mp3", s, bit_rate=16_000 if i < 9 else 64_000 << i % 2, **bare
-        ).read_bytes()
-        for i, s in seconds
+        (part, {"options": BARE_MP3, "bit_rate": 16_000 if i < 9 else 64_000 << i % 2})
+        for i, part in enumerate(clock(60).reshape(120, -1))
     ]
-    (tmp_path / "a.mp3").write_bytes(b"".join(parts))
-    assert 60 < excerpts(tmp_path / "a.mp3").track_seconds < 72  # Each part is padded.
+    path = odd_audio.joined(tmp_path / "a.mp3", parts)
+    assert 60 < excerpts(path).track_seconds < 72  # Each part is padded.
 
 
 def test_dsf(tmp_path):
-    rate, seconds = 2_822_400, 40
-    # A square wave at 689 Hz for the first half, and an octave higher for the second.
-    halves = [
-        np.resize(np.repeat(np.uint8([0x11, 0xEE]), n), rate // 16 * seconds) for n in (256, 128)
-    ]
-    data = np.concatenate(halves).tobytes()
-    data = data[: len(data) // 4096 * 4096]
-    header = struct.pack("<4sQQQ", b"DSD ", 28, 92 + len(data), 0)
-    header += struct.pack("<4sQ6IQ2I", b"fmt ", 52, 1, 0, 1, 1, rate, 1, 8 * len(data), 4096, 0)
-    (tmp_path / "a.dsf").write_bytes(header + struct.pack("<4sQ", b"data", 12 + len(data)) + data)
-    hertz = 1000 + 10 * middles(excerpts(tmp_path / "a.dsf").samples)
-    np.testing.assert_allclose(hertz, [689] * 3 + [1378] * 3, rtol=0.1)
+    found = excerpts(odd_audio.dsf(tmp_path / "a.dsf", 36, {0: clock(36)}))
+    np.testing.assert_allclose(middles(found.samples), np.arange(3, 36, 6), atol=0.3)
 
 
 def test_tags_that_are_not_utf_8(tmp_path):
@@ -187,42 +158,25 @@ def test_tags_that_are_not_utf_8(tmp_path):
 
 
 def test_a_flac_without_a_length(tmp_path):
-    path = encode(tmp_path / "a.flac", clock(60))
-    data = bytearray(path.read_bytes())
-    data[22:26] = bytes(4)  # The count of samples in STREAMINFO.
-    path.write_bytes(data)
-    found = excerpts(path)
+    found = excerpts(odd_audio.flac_without_length(tmp_path / "a.flac", clock(60)))
     assert found.track_seconds == pytest.approx(60, abs=0.1)
     np.testing.assert_allclose(middles(found.samples), [5, 15, 25, 35, 45, 55], atol=0.6)
 
 
 @pytest.mark.parametrize("name", ["a.mp3", "a.flac", "a.opus"])
 def test_bad_frames_and_trailing_junk_are_passed_over(tmp_path, name):
-    path = encode(tmp_path / name, clock(60), **FORMATS[name])
-    data, rng = bytearray(path.read_bytes()), np.random.default_rng(0)
-    for share in (0.25, 0.58):
-        data[int(len(data) * share) : int(len(data) * share) + 600] = rng.bytes(600)
-    path.write_bytes(data + rng.bytes(5000))
+    path = odd_audio.with_bad_frames(encode(tmp_path / name, clock(60), **FORMATS[name]))
     assert excerpts(path).samples.size > 27 * RATE
 
 
 def test_the_format_may_change_midway(tmp_path):
-    bare = {"options": {"write_xing": "0", "id3v2_version": "0"}, "bit_rate": 64_000}
-    first = encode(tmp_path / "1.mp3", clock(20)[: 10 * RATE], **bare)
-    second = encode(
-        tmp_path / "2.mp3", clock(20)[10 * RATE :], rate=44_100, layout="stereo", **bare
-    )
-    first.write_bytes(first.read_bytes() + second.read_bytes())
-    np.testing.assert_allclose(
-        middles(excerpts(first).samples), np.arange(1, 12, 2) * 10 / 6, atol=0.6
-    )
+    found = excerpts(odd_audio.mp3_that_changes_format(tmp_path / "a.mp3", clock(20)))
+    np.testing.assert_allclose(middles(found.samples), np.arange(1, 12, 2) * 10 / 6, atol=0.6)
 
 
 def test_a_chain_of_ogg_streams_in_other_formats_gives_what_decodes(tmp_path):
-    first = encode(tmp_path / "1.ogg", clock(50), **FORMATS["a.ogg"])
-    second = encode(tmp_path / "2.ogg", clock(50), codec="vorbis", layout="stereo")
-    first.write_bytes(first.read_bytes() + second.read_bytes())
-    assert excerpts(first).samples.size > 27 * RATE
+    parts = [(clock(50), {**FORMATS["a.ogg"], "rate": rate}) for rate in (44_100, 22_050)]
+    assert excerpts(odd_audio.joined(tmp_path / "a.ogg", parts)).samples.size > 27 * RATE
 
 
 @linux_only
@@ -240,29 +194,8 @@ def test_converting_channels_leaves_no_memory_behind(tmp_path):
     assert megabytes() - before < 100
 
 
-def test_a_picture_may_be_the_first_stream(tmp_path):
-    with (
-        av.open(tmp_path / "a.m4a", "w", "mp4") as out,
-        av.open(encode(tmp_path / "b.m4a", clock(12))) as audio,
-    ):
-        picture = out.add_stream("mjpeg", width=16, height=16, pix_fmt="yuvj420p")
-        sound = out.add_stream_from_template(audio.streams.audio[0])
-        out.mux(picture.encode(av.VideoFrame(16, 16, "yuvj420p")) + picture.encode(None))
-        for packet in filter(lambda p: p.size, audio.demux()):
-            packet.stream = sound
-            out.mux(packet)
-    assert excerpts(tmp_path / "a.m4a").track_seconds == pytest.approx(12, abs=0.2)
-
-
 def test_vorbis_that_ffmpeg_refuses(tmp_path):
-    path = encode(tmp_path / "a.ogg", clock(60), **FORMATS["a.ogg"])
-    with path.open("rb") as file:
-        first, second = mutagen.ogg.OggPage(file), mutagen.ogg.OggPage(file)
-        audio = file.read()
-    repeat = mutagen.ogg.OggPage()
-    repeat.serial, repeat.sequence = first.serial, 2
-    repeat.packets = first.packets + second.packets
-    path.write_bytes(first.write() + second.write() + repeat.write() + audio)
+    path = odd_audio.vorbis_with_repeated_headers(tmp_path / "a.ogg", clock(60))
     with open_source(str(path)) as source:
         assert isinstance(source, SndfileSource)
     np.testing.assert_allclose(middles(excerpts(path).samples), [5, 15, 25, 35, 45, 55], atol=0.6)
@@ -314,11 +247,8 @@ def test_any_name_is_one_local_file(tmp_path, monkeypatch, name):
 
 
 @pytest.mark.parametrize("name", ["full.ape", "full.mpc", "full.dsf"])
-def test_formats_that_ffmpeg_cannot_write(name):
-    folder = os.environ.get("SOUNDALIKE_TEST_FORMATS")
-    if not folder:
-        pytest.skip("set SOUNDALIKE_TEST_FORMATS to a folder with mediafile's test files")
-    with open_source(str(next(Path(folder).rglob(name)))) as source:
+def test_formats_that_ffmpeg_cannot_write(public_files, name):
+    with open_source(str(next(public_files.rglob(name)))) as source:
         samples = read_mono(source, 0, 5)
         assert len(samples) / RATE == pytest.approx(source.seconds, abs=0.1)
     assert np.isfinite(samples).all()

@@ -139,7 +139,9 @@ def test_the_command_and_the_page_agree(server, beets):
     server.edit(playlist, "dismiss", ids=first[:1])
     second = suggested(server, playlist=1)
     assert first[0] not in second
-    assert second == suggested(server, seeds=[1, 22], unlike=first[:1])
+    # Sound alone, as bare seeds would have the playlist itself for evidence once it is learned.
+    by_seeds = suggested(server, seeds=[1, 22], unlike=first[:1], method="sound")
+    assert by_seeds == suggested(server, playlist=1, method="sound")
     assert second == beets.ids("completeset", "--playlist", "mix")
     server.edit(playlist, "remove", keys=[server.get("playlists/1")["dismissed"][0]["key"]])
     assert suggested(server, playlist=1) == first
@@ -147,7 +149,10 @@ def test_the_command_and_the_page_agree(server, beets):
     filtered = server.post("suggestions", playlist=1, filter="artist:fog", method="emd")
     assert {one["track"]["artist"] for one in filtered["suggestions"]} == {"Fog Machines"}
     assert all(one["reasons"] and one["seed"]["id"] in {1, 22} for one in filtered["suggestions"])
-    assert "widen the filter" in server.post("suggestions", playlist=1, filter="zzz")["note"]
+    assert (
+        "no track matches the filter"
+        in server.post("suggestions", playlist=1, filter="zzz")["note"]
+    )
 
 
 def test_a_radio_plays_everything_once(server):

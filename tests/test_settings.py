@@ -13,7 +13,7 @@ BAD = {
     "excerpts": ["all", None],
     "variety": [2, "0,3"],
     "variety_field": ["", 3],
-    "relative_to": [3],
+    "relative_to": [3, "libary"],
     "prefix": [3],
     "playlists": [3, True],
     "playlists_ignore": [3],

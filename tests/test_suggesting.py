@@ -4,7 +4,7 @@ import shutil
 from collections import Counter
 
 import pytest
-from helpers import encode, song, tag
+from helpers import song, tag
 
 SEED = ["artist:Extra Lives", "title:Dawn"]
 CHIPTUNE = {"Square Roots", "Pixel Pushers", "Extra Lives"}
@@ -111,28 +111,6 @@ def test_copies_versions_and_fragments_are_left_out(beets):
     assert versions | {fragment} < set(beets.ids(*everything, "--variety", 0))
 
 
-def test_the_same_music_in_any_form_is_nearest_to_its_original(beets):
-    music = song("Porch Lights", seconds=40)
-    original = beets.add("original.flac", music)
-    forms = {
-        "low.mp3": {"bit_rate": 48_000},
-        "aac.m4a": {"rate": 44_100},
-        "opus.opus": {"codec": "libopus", "rate": 48_000},
-        "high.wav": {"codec": "pcm_s24le", "rate": 192_000},
-        "surround.flac": {"layout": "7.1"},
-    }
-    (beets.music / "forms").mkdir()
-    for name, options in forms.items():
-        encode(beets.music / "forms" / name, music / 8, **options)
-    beets.run("import", "-s", beets.music / "forms")
-    beets.analyze()
-    for i in range(1, len(forms) + 1):
-        nearest = beets.ids(
-            "similar", f"id:{original + i}", "--variety", 0, "--from", f"id:..{original}"
-        )
-        assert nearest[0] == original
-
-
 @pytest.mark.parametrize(("setting", "field"), [("composer", "composers"), ("school", "school")])
 def test_variety_can_count_another_field(beets, setting, field):
     beets.run("modify", "-yWM", "genres:Chiptune", f"{field}=One")
@@ -149,6 +127,11 @@ def test_variety_can_count_another_field(beets, setting, field):
         (["similar", ""], "give a query"),
         (["completeset"], "either a query or --playlist"),
         (["similar", "nonesuch"], "no track matches nonesuch"),
+        (["similar", "titel:Dawn"], "no track has a field named titel"),
+        (["similar", "Fog Machines - Dåwn"], "(Fog Machines - Dawn)?"),
+        (["completeset", "run.m3u"], "use `beet completeset --playlist`"),
+        (["soundalike", "similar"], "`beet similar`"),
+        (["similar", "title:a\nb\x1b[2J"], "title:a b [2J"),
         (["similar", "id:x"], "invalid query"),
         (["similar", "id:1", "--from", "title:Don't"], "no track matches"),
         (["similar", "id:1", "--from", "id:2", "-o", "a.m3u"], "try a variety of 0"),

@@ -55,11 +55,6 @@ class NotAnalysedError(SoundalikeError):
         super().__init__(f"no tracks are analysed {when}: {RUN_ANALYZE}")
 
 
-class NoPlaylistFolderError(SoundalikeError):
-    def __init__(self) -> None:
-        super().__init__("there is no playlist folder: name one in soundalike.playlists")
-
-
 class ManyChangedError(SoundalikeError):
     def __init__(self) -> None:
         super().__init__(f"many files have changed or are missing: {RUN_ANALYZE}")
@@ -78,5 +73,7 @@ def naming(file: object) -> Generator[None]:
 def writing_to(file: object) -> Generator[None]:
     try:
         yield
+    except FileNotFoundError as error:
+        raise SoundalikeError(f"cannot write {file}: create its folder first") from error
     except OSError as error:
         raise SoundalikeError(f"cannot write {file}: {error.strerror}") from error

@@ -28,6 +28,7 @@ DEFAULTS = {
     "hostnames": [],
 }
 HIGHEST_PORT = 65_535
+BASES = ("playlist", "library", "absolute")
 
 
 class Settings(NamedTuple):
@@ -38,7 +39,7 @@ class Settings(NamedTuple):
     variety: float
     variety_field: str
     relative_to: str
-    """One of "playlist", "library" and "absolute", or the path of a folder."""
+    """One of `BASES`, or the path of a folder."""
     prefix: str
     playlists: list[Path]
     playlists_ignore: list[str]
@@ -61,13 +62,7 @@ class Settings(NamedTuple):
     @classmethod
     def parse(cls, config: confuse.ConfigView) -> "Settings":
         _check_names(config)
-        prefix = config["prefix"].get(confuse.Optional(str)) or ""
-        # A prefix stands for the music folder as another program sees it.
-        relative_to = config["relative_to"].get(confuse.Optional(str)) or (
-            "library" if prefix else "playlist"
-        )
-        if relative_to not in {"playlist", "library", "absolute"}:
-            relative_to = config["relative_to"].as_filename()
+        prefix = _text(config["prefix"])
         return cls(
             auto=config["auto"].get(confuse.TypeTemplate(bool)),
             jobs=_whole(config["jobs"], 0, 1024),
@@ -75,7 +70,7 @@ class Settings(NamedTuple):
             excerpts=config["excerpts"].as_choice(["spread", "block"]),
             variety=_number(config["variety"], 0, 1),
             variety_field=_word(config["variety_field"]),
-            relative_to=relative_to,
+            relative_to=_base(config["relative_to"], prefix),
             prefix=prefix,
             playlists=_playlist_paths(config),
             playlists_ignore=[view.as_str() for view in _each(config["playlists_ignore"])],
@@ -84,8 +79,7 @@ class Settings(NamedTuple):
             similar_limit=_whole(config["similar_limit"], 1, 5000),
             host=_word(config["host"]),
             port=_whole(config["port"], 0, HIGHEST_PORT),
-            # YAML would read 0123 as another number, so only text is taken.
-            password=config["password"].get(confuse.Optional(str)) or "",
+            password=_text(config["password"]),
             hostnames=[view.as_str() for view in _each(config["hostnames"])],
         )
 
@@ -97,6 +91,23 @@ def _check_names(config: confuse.ConfigView) -> None:
 
         cure = "".join(f": did you mean {x}?" for x in get_close_matches(str(name), DEFAULTS, 1))
         raise confuse.ConfigValueError(f"{config.name}.{name} is not a setting{cure}")
+
+
+def _text(view: confuse.ConfigView) -> str:
+    """YAML would read 0123 as another number, so only text is taken."""
+    if not isinstance(value := view.get(), str | None):
+        raise confuse.ConfigTypeError(f"{view.name}: must be text: put it in quotes")
+    return value or ""
+
+
+def _base(view: confuse.ConfigView, prefix: str) -> str:
+    # A prefix stands for the music folder as another program sees it.
+    base = _text(view) or ("library" if prefix else "playlist")
+    if base in BASES:
+        return base
+    if base.isalpha() and not view.as_path().is_dir():
+        raise confuse.ConfigValueError(f"{view.name}: must be {', '.join(BASES)} or a folder")
+    return view.as_filename()
 
 
 def _word(view: confuse.ConfigView) -> str:

@@ -71,10 +71,14 @@ ACTIONS = {
         "FIELD [QUERY]",
         [
             option(
-                "--confidence", type="float", default=0.9, metavar="0.5..1", help="default: 0.9"
+                "--confidence",
+                type="float",
+                default=0.9,
+                metavar="0.5..1",
+                help="propose only what is this sure (default: 0.9)",
             ),
-            flag("-w", "--write", help="write the files' tags"),
-            option("-W", "--nowrite", dest="write", action="store_false", help="do not"),
+            flag("-w", "--write", help="write the files' tags (default: import.write)"),
+            option("-W", "--nowrite", dest="write", action="store_false", help="do not write them"),
             YES,
             PRETEND,
         ],
@@ -94,8 +98,11 @@ ACTIONS = {
 def parse_action(args: list[str]) -> tuple[str, optparse.Values, list[str]]:
     """Return the action's module, its options and its arguments."""
     name = args[0].replace("analyse", "analyze") if args else None
+    if name in {"similar", "completeset", "extend", "journey"}:
+        raise UserError(f"{name} is a command of its own: `beet {name}`")
     if name not in ACTIONS:
-        raise UserError(f"give a command after `beet soundalike`: {', '.join(ACTIONS)}")
+        wrong = f"{name} is no command of" if name else "give a command after"
+        raise UserError(f"{wrong} `beet soundalike`: use one of {', '.join(ACTIONS)}")
     action = ACTIONS[name]
     parser = optparse.OptionParser(
         f"%prog [options] {action.arguments}",

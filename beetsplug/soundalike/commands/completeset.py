@@ -8,7 +8,7 @@ from ..errors import SoundalikeError
 from ..library import listings, picking
 from ..library.database import Database
 from ..library.playlists import id_in, ids_in
-from ..library.suggestions import Request, suggest, why_nothing
+from ..library.suggestions import Request, shortfall, suggest, why_nothing
 from ..phrases import counted, shown
 from ..playlists import Entry
 from ..recommend import outliers
@@ -32,6 +32,7 @@ def run(db: Database, options: optparse.Values, args: list[str]) -> None:
         refuse(options, "--append", "--output")
     elif options.pretend:
         raise SoundalikeError("--pretend needs --append")
+    showing.check_output(options)
     given = sets.given(db, options, args, requested(db, options), whole=only_order)
     if only_order:
         _order(db, options, given)
@@ -47,6 +48,8 @@ def _complete(db: Database, options: optparse.Values, given: Given) -> None:
     showing.tell_seeds(db, answer)
     if not answer.choices:
         showing.tell_none(options, why_nothing(db, request))
+    elif options.time and (note := shortfall(request.rules, answer.choices)):
+        tell(note)
     ids = [choice.track.id for choice in answer.choices]
     slots = [*given.slots, *((i, True) for i in ids)]
     if options.order == "flow" and options.output:

@@ -17,6 +17,7 @@ from .requesting import candidates_of, variety_of
 def run(db: Database, options: optparse.Values, args: list[str]) -> None:
     if args or not (options.start and options.end):
         raise SoundalikeError("give one query after --start and one after --end, each in quotes")
+    showing.check_output(options)
     starts, ends = (items.union(db, queries) for queries in (options.start, options.end))
     request = Request(
         sorted(starts | ends),

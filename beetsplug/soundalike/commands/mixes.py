@@ -5,7 +5,7 @@ from datetime import date
 
 from beets import ui
 
-from ..errors import NoPlaylistFolderError, SoundalikeError
+from ..errors import SoundalikeError
 from ..library import mixes
 from ..library.database import Database
 from ..phrases import counted, shown
@@ -20,8 +20,6 @@ def run(db: Database, options: optparse.Values, args: list[str]) -> None:
     count = within("-n", options.limit, 1, MOST_MIXES)
     seed = date.today().toordinal() if options.seed is None else within("--seed", options.seed, 0)
     tracks = within("--tracks", options.tracks, 1, LONGEST_MIX)
-    if not (folder := db.settings.playlist_folder):
-        raise NoPlaylistFolderError
     drawn = mixes.draw(db, count=count, rules=Rules(tracks, db.settings.variety, shuffle_seed=seed))
     if not drawn:
         raise SoundalikeError("too few tracks for a mix: analyse more music")
@@ -30,5 +28,5 @@ def run(db: Database, options: optparse.Values, args: list[str]) -> None:
     if options.pretend:
         lines = [f"{name}: {counted(len(ids), 'track')}" for name, ids in drawn]
     else:
-        lines = list(map(shown, mixes.write(db, folder / mixes.FOLDER, drawn)))
+        lines = list(map(shown, mixes.write(db, drawn)))
     ui.print_("\n".join(lines))

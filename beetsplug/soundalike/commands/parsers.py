@@ -12,11 +12,19 @@ from beets.exceptions import UserError
 from beets.ui import Subcommand
 
 from ..errors import SoundalikeError
+from ..settings import DEFAULTS
 from . import open_database
 from .actions import ACTIONS, parse_action
 
 if TYPE_CHECKING:
     from beets.library import Library
+    from beets.ui import CommonOptionsParser
+
+EXAMPLES = {
+    "similar": "artist:Portishead title:Roads",
+    "completeset": "--playlist run.m3u -o longer.m3u",
+    "journey": "--start title:Roads --end title:Porcelain",
+}
 
 
 def commands() -> list[Subcommand]:
@@ -30,59 +38,65 @@ def commands() -> list[Subcommand]:
 
 
 def _similar() -> Subcommand:
-    command = _listing("similar", "QUERY", "list what sounds like a track, album or artist")
-    parser = command.parser
-    parser.add_option("-a", "--album", action="store_true", help="match albums, and list albums")
-    parser.add_option("--artists", action="store_true", help="list artists")
-    _add_suggesting(parser)
+    command = _command("similar", "QUERY", "list what sounds like a track, album or artist")
+    add = command.parser.add_option
+    add("-a", "--album", action="store_true", help="match albums, and list albums")
+    add("--artists", action="store_true", help="list artists")
+    add("--same-album", action="store_true", default=False, help="allow the seeds' own albums")
+    _add_listing(command.parser, "how many results (default: 10)")
+    _add_suggesting(command.parser)
     return command
 
 
 def _completeset() -> Subcommand:
     usage = "QUERY | --playlist FILE"
-    command = _listing("completeset", usage, "list what belongs with a set of tracks", "extend")
+    command = _command("completeset", usage, "list what belongs with a set of tracks", "extend")
     add = command.parser.add_option
     add("--playlist", metavar="FILE", help="a playlist file, or a saved playlist's name")
     add("-t", "--time", type="float", metavar="MINUTES", help="bring the set to this length")
     add("--append", action="store_true", help="add the results to the playlist")
     add("--pretend", action="store_true", help="only show what --append would add")
     add("--outliers", action="store_true", help="list the tracks that fit the set least")
+    add("--same-album", action="store_true", help=optparse.SUPPRESS_HELP)  # It always allows them.
+    _add_listing(command.parser, "how many results (default: 10)")
     _add_suggesting(command.parser)
     return command
 
 
 def _journey() -> Subcommand:
-    command = _listing("journey", "--start QUERY --end QUERY", "list a gradual path between songs")
-    for end in "start", "end":
-        command.parser.add_option(f"--{end}", action="append", metavar="QUERY", help=f"its {end}")
+    command = _command("journey", "--start QUERY --end QUERY", "list a gradual path between songs")
+    add = command.parser.add_option
+    add("--start", action="append", metavar="QUERY", help="the first track")
+    add("--end", action="append", metavar="QUERY", help="the last track")
+    _add_listing(command.parser, "how many tracks, with both ends (default: %default)")
     command.parser.set_default("limit", 12)
     return command
 
 
-def _listing(name: str, usage: str, text: str, *aliases: str) -> Subcommand:
+def _command(name: str, usage: str, text: str, *aliases: str) -> Subcommand:
     command = Subcommand(name, help=text, aliases=aliases)
     command.func = lambda lib, options, args: _run(lib, name, options, args)
-    parser, add = command.parser, command.parser.add_option
-    parser.usage = f"%prog [options] {usage}"
-    add("-n", "-l", "--limit", type="int", metavar="N", help="how many results")
-    add(
-        "--from",
-        action="append",
-        metavar="QUERY",
-        help="take candidates only from this query",
-    )
+    command.parser.usage = f"%prog [options] {usage}"
+    command.parser.description = f"{text.capitalize()}, as in: beet {name} {EXAMPLES[name]}"
+    return command
+
+
+def _add_listing(parser: CommonOptionsParser, limit_help: str) -> None:
+    add = parser.add_option
+    add("-n", "-l", "--limit", type="int", metavar="N", help=limit_help)
+    add("--from", action="append", metavar="QUERY", help="take candidates only from this query")
     add(
         "--variety",
         type="float",
         metavar="0..1",
-        help="how far results spread out; 0 is the plain ranking, with no filters",
+        help=f"how far results spread out (default: {DEFAULTS['variety']}, or the setting); "
+        "0 is the plain ranking, with no filters",
     )
     parser.add_format_option()
     parser.add_path_option()
     add("--json", action="store_true", help="print a JSON array")
     add("-o", "--output", metavar="FILE", help="write an M3U playlist")
     add("--force", action="store_true", default=False, help="let -o replace a file")
-    return command
 
 
 def _add_suggesting(parser: optparse.OptionParser) -> None:
@@ -90,7 +104,6 @@ def _add_suggesting(parser: optparse.OptionParser) -> None:
     flag = partial(add, action="store_true", default=False)
     add("--unlike", action="append", metavar="QUERY", help="steer away from these tracks")
     add("--per-artist", type="int", metavar="N", help="at most N tracks an artist; 0 is no limit")
-    flag("--same-album", help="allow tracks from the seeds' albums")
     flag("--versions", help="allow copies and other versions of a song")
     flag("--shuffle", help="make a fresh draw among the good results")
     add("--seed", type="int", metavar="N", help="shuffle, the same way for the same N")

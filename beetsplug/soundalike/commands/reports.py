@@ -28,8 +28,11 @@ def sources_read(db: Database, changes: Changes, *, examples: bool = False) -> I
     yield f"Learned from {read}, with {counted(len(tracks), 'track')}."
     for path in changes.unreachable:
         yield f"  {displayable_path(path)}: not found"
+    ours = [source for source in changes.sources if 0 < source.suggested == source.entries]
+    if ours:
+        yield f"  {counted(len(ours), 'playlist')} with only this plugin's suggestions: left out"
     for source in changes.sources:
-        if notes := list(source.notes()):
+        if source not in ours and (notes := list(source.notes())):
             yield f"  {displayable_path(source.path)}: {'; '.join(notes)}"
         if examples:
             yield from (f"    {one_line(entry)}" for entry in json.loads(source.examples))
@@ -39,7 +42,7 @@ def changes(found: Changes) -> Iterator[str]:
     groups = {
         "New": [source.path for source in found.new()],
         "Changed": [source.path for source in found.altered()],
-        "Gone": found.removed(),
+        "Gone or ignored": found.removed(),
     }
     for heading, paths in groups.items():
         if paths:

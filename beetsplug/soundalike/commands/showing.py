@@ -15,10 +15,16 @@ from ..library.database import Database
 from ..library.playlists import Slot
 from ..library.suggestions import Answer
 from ..phrases import counted, one_line, shown
-from ..playlists.writing import write_playlist
+from ..playlists.writing import check_target, write_playlist
 from ..recommend.choice import Choice
 from . import MOST_LISTED, listed, tell
 from .checks import user_path
+
+
+def check_output(options: optparse.Values) -> None:
+    """Refuse a file that -o cannot write, before any work is done for it."""
+    if options.output:
+        check_target(user_path(options.output), replace=options.force)
 
 
 def write(db: Database, options: optparse.Values, slots: Sequence[Slot]) -> None:
@@ -45,7 +51,8 @@ def print_tracks(db: Database, options: optparse.Values, answer: Answer, ids: li
     for item in found:
         ui.print_(format(item))
         if why := whys.get(item["id"]):
-            ui.print_(f"    closest to {seeds[why.seed_id].label}: {'; '.join(why.reasons)}")
+            closest = f"closest to {seeds[why.seed_id].label}: " * (len(answer.seeds) > 1)
+            ui.print_(f"    {closest}{'; '.join(why.reasons)}")
 
 
 def print_json(objects: list[dict[str, Any]]) -> None:
@@ -86,7 +93,7 @@ def tell_caveats(db: Database, answer: Answer) -> None:
     if count := sum(source.has_lists for source in come_and_gone) + len(changes.altered()):
         tell(f"Changes in {counted(count, 'file')} to learn from: see `beet soundalike status`.")
     for path in changes.unreachable:
-        tell(f"Could not find {shown(path)}.")
+        tell(f"Could not find {shown(path)} to learn from: check the soundalike settings.")
     if answer.collection.graph_is_behind:
         tell("The song graph lacks the latest changes: `beet soundalike learn` rebuilds it.")
     if files.any_waiting(db):

@@ -21,6 +21,7 @@ FOR_TRACKS_ONLY = "--explain", "--shuffle", "--seed", "--same-album", "--version
 def run(db: Database, options: optparse.Values, args: list[str]) -> None:
     if not "".join(args).strip():
         raise SoundalikeError("give a query for the seed, as in `beet similar title:Yesterday`")
+    showing.check_output(options)
     request = requested(db, options, same_album=options.same_album)
     if options.order == "flow" and (options.album or options.artists):
         raise SoundalikeError("--order flow orders tracks, not albums or artists")

@@ -6,7 +6,7 @@ from collections import defaultdict
 from beets import ui
 
 from ..errors import RUN_ANALYZE
-from ..library import files
+from ..library import files, items
 from ..library.collection import StoredCollection
 from ..library.database import Database
 from ..library.files import State
@@ -36,6 +36,9 @@ def run(db: Database, options: optparse.Values, args: list[str]) -> None:
             ui.print_(f"{heading}: {len(by_state[state]):,}")
             for file in by_state[state]:
                 ui.print_(f"  {one_line(files.describe_problem(file))}")
+    for text in db.settings.exclude:
+        if not items.excluded_by(db, text):
+            ui.print_(f"soundalike.exclude: no track matches {text}")
     if files.any_analysed(db):
         collection = StoredCollection(db, Care.EVERY_TRACK)
         for line in (*reports.sources_read(db, collection.changes), *reports.taste(collection)):

@@ -114,7 +114,9 @@ def _parts(path: Path, analysis_version: str) -> Iterator[Part]:
                 part = msgspec.msgpack.decode(_member(archive, f"{number}.msgpack"), type=Part)
                 _check(part)
                 yield part
-    except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
+    except IsADirectoryError as error:
+        raise SoundalikeError("it is a folder: to add music, use `beet import`") from error
+    except (FileNotFoundError, PermissionError) as error:
         raise SoundalikeError(f"it cannot be read: {error.strerror}") from error
     except (
         *(zipfile.BadZipFile, zlib.error, OSError, EOFError),

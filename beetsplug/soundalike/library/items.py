@@ -36,22 +36,22 @@ def required_ids(db: Database, parts: Sequence[str]) -> list[int]:
     with explained_query(text):
         if ids := matching_ids(db, parse(parts)[0]):
             return ids
-    raise NoMatchError(f"no track matches {text}: try a wider query")
+    from .misses import cure_for  # It builds on this module.
+
+    raise NoMatchError(f"no track matches {text}: {cure_for(db, parts)}")
 
 
 def union(db: Database, queries: Iterable[str]) -> set[int]:
     return {i for text in queries for i in required_ids(db, split_query(text))}
 
 
-def excluded_ids(db: Database) -> set[int]:
-    ids: set[int] = set()
-    for text in db.settings.exclude:
-        with explained_query(f"in soundalike.exclude, {text}"):
-            query, _ = parse(split_query(text))
-            if "similar" in query.field_names:
-                raise ValueError("it cannot use similar:")
-            ids.update(matching_ids(db, query))
-    return ids
+def excluded_by(db: Database, text: str) -> list[int]:
+    """`text` is one query of the `exclude` setting."""
+    with explained_query(f"in soundalike.exclude, {text}"):
+        query, _ = parse(split_query(text))
+        if "similar" in query.field_names:
+            raise ValueError("it cannot use similar:")
+        return matching_ids(db, query)
 
 
 def on_albums(db: Database, album_ids: Iterable[int]) -> list[int]:
@@ -95,6 +95,13 @@ def stored_name(name: str) -> str:
 def field_sql(field: str) -> tuple[str, list[str]]:
     """Return what `as_text` takes for a fixed or flexible field, and its parameters."""
     return (f"items.{field}", []) if field in Item._fields else (ATTRIBUTE, [field, field])
+
+
+def is_in_use(db: Database, field: str) -> bool:
+    """Whether beets knows a field, or some item or album has it."""
+    lookup = "SELECT value FROM {}_attributes WHERE key = ?"
+    anywhere = f"{lookup.format('item')} UNION ALL {lookup.format('album')} LIMIT 1"
+    return not is_flexible(field) or bool(db.rows(anywhere, field, field))
 
 
 def is_flexible(field: str) -> bool:

@@ -72,8 +72,9 @@ def _by_row(db: Database, collection: StoredCollection, field: str) -> Floats:
     return values
 
 
-def write(db: Database, folder: Path, drawn: Sequence[Mix]) -> list[Path]:
+def write(db: Database, drawn: Sequence[Mix]) -> list[Path]:
     """Put these in place of the earlier mixes, leaving any file that someone has touched."""
+    folder = playlists.folder_for_new(db) / FOLDER
     with writing_to(folder):
         folder.mkdir(exist_ok=True)
     earlier = set(filter(_is_ours, files_under(folder, M3U_EXTENSIONS, most_folders=1)))

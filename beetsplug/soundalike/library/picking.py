@@ -30,8 +30,10 @@ def journey(starts: Collection[int], ends: Collection[int], scene: Scene) -> lis
 
 def _typical(scene: Scene, ids: set[int], role: str) -> Track:
     ids = ids - scene.collection.tracks.excluded or ids
+    if not ids:
+        raise SoundalikeError("the start and the end are the same track: choose two")
     if not (tracks := [seed for seed in scene.seeds if seed.id in ids]):
-        raise SoundalikeError(f"the {role} must be an analysed track that is not the other end")
+        raise SoundalikeError(f"the {role} has no analysis: see `beet soundalike status`")
     vectors = scene.collection.model["sound"][[track.row for track in tracks]]
     return tracks[int((vectors @ vectors.mean(axis=0)).round(5).argmax())]
 

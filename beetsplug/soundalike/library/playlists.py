@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 
+from ..errors import SoundalikeError, writing_to
 from ..playlists import Entry
 from ..playlists.matching import Known, Matcher
 from ..playlists.paths import PathStyle, style_of
@@ -92,6 +93,19 @@ def own_style(db: Database, playlist: Path, pairs: Sequence[tuple[str, str]]) ->
     """The style of a file, from pairs of an entry's location and its track's path."""
     bases = _folder_of(playlist), _music_folder(db)
     return style_of(pairs, configured_style(db, playlist), bases)
+
+
+def folder_for_new(db: Database) -> Path:
+    """The configured playlist folder, which is made on first use."""
+    if not (folder := db.settings.playlist_folder):
+        raise SoundalikeError("there is no playlist folder: name one in soundalike.playlists")
+    # One that has held playlists is likelier to be on a drive that is not mounted.
+    used = "SELECT 1 FROM soundalike_sources WHERE instr(path, ?) = 1"
+    if not folder.exists() and db.rows(used, bytes(folder) + os.sep.encode()):
+        raise SoundalikeError(f"cannot find {folder}: mount its drive, or create it again")
+    with writing_to(folder):
+        folder.mkdir(exist_ok=True)
+    return folder
 
 
 def _folder_of(playlist: Path) -> str:

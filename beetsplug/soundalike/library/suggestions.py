@@ -10,7 +10,8 @@ import numpy as np
 from ..arrays import Ints
 from ..errors import RUN_ANALYZE, NoMatchError, SoundalikeError
 from ..model import row_count
-from ..recommend.choice import Choice, choose
+from ..phrases import counted
+from ..recommend.choice import SLACK_SECONDS, Choice, choose
 from ..recommend.explanations import explain
 from ..recommend.methods import METHODS, Query
 from ..recommend.rules import Rules
@@ -139,8 +140,19 @@ def suggest(
     return until_verified(db, collection, renew, attempt)
 
 
+def shortfall(rules: Rules, choices: Sequence[Choice]) -> str:
+    """Say so if the suggestions ran out before the length that was asked for."""
+    seconds = sum(choice.track.length for choice in choices)
+    if len(choices) == rules.count or seconds >= rules.seconds - SLACK_SECONDS:
+        return ""
+    lasting = f", of {counted(round(seconds / 60), 'minute')} in all," * (rules.seconds < inf)
+    return f"Only {counted(len(choices), 'more track')}{lasting} could be found."
+
+
 def why_nothing(db: Database, request: Request, holder: Holder | None = None) -> str:
     """Say why a request got no suggestions."""
+    if request.candidates == set():
+        return "no track matches the filter; widen it"
     plain = request._replace(rules=Rules(1, 0), explain=False)
     if suggest(db, plain, holder).choices:
         if suggest(db, plain._replace(rules=replace(request.rules, seconds=inf)), holder).choices:

@@ -54,7 +54,7 @@ class Tracks:
     @cached_property
     def excluded(self) -> set[int]:
         """The ids of the items that the user's `exclude` setting matches."""
-        return items.excluded_ids(self._db)
+        return {i for text in self._db.settings.exclude for i in items.excluded_by(self._db, text)}
 
     def ids_by(self, column: str) -> list[tuple[Hashable, list[int]]]:
         """The items that have an analysis, for each value of a column."""
@@ -139,8 +139,6 @@ def first_value(values: str) -> str:
 
 def _variety_field(db: Database) -> str:
     field = items.stored_name(db.settings.variety_field)
-    lookup = "SELECT value FROM {}_attributes WHERE key = ?"
-    anywhere = f"{lookup.format('item')} UNION ALL {lookup.format('album')} LIMIT 1"
-    if field not in Item._fields and not db.rows(anywhere, field, field):
+    if not (field in Item._fields or (items.is_flexible(field) and items.is_in_use(db, field))):
         raise SoundalikeError(f"soundalike.variety_field: no track has a field named {field!r}")
     return field

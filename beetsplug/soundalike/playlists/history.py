@@ -55,6 +55,7 @@ class Row(NamedTuple):
     artist: str = ""
     title: str = ""
     album: str = ""
+    fault: str = ""
 
 
 def read_history(path: Path) -> tuple[list[Listen], list[str]]:
@@ -66,8 +67,8 @@ def read_history(path: Path) -> tuple[list[Listen], list[str]]:
         rows = list(parse(decode(read_bytes(path, largest_mb=LARGEST_MB))[0]))
     listens, faults = set(), []
     for row, time in zip(rows, timestamps([row.time for row in rows]), strict=True):
-        if not row.time:
-            faults.append(f"{row.place} is not a ListenBrainz listen")
+        if row.fault:
+            faults.append(f"{row.place} {row.fault}")
         elif time is None:
             faults.append(f"{row.place}: {row.time!r} is not a time such as 2024-01-31 18:05")
         else:
@@ -129,7 +130,7 @@ def _json_row(place: str, record: Any) -> Iterator[Row]:
         if record.get("listened_at"):  # What is playing now has no time.
             yield Row(place, str(record["listened_at"]), *map(str, names))
     except (KeyError, TypeError, ValueError, RecursionError):
-        yield Row(place)
+        yield Row(place, fault="is not a ListenBrainz listen")
 
 
 def _csv_rows(text: str) -> Iterator[Row]:
@@ -142,8 +143,9 @@ def _csv_rows(text: str) -> Iterator[Row]:
             artist, title, album, time = (cells.get(at[field], "") for field in COLUMNS)
             if at["time"] == "time" and ":" in time and not re.search(r"\d{4}|\d[-/]\d", time):
                 time = f"{cells.get('date', '')} {time}"
-            if artist and title and time and _plain_names(row) != names:
-                yield Row(f"line {rows.line_num}", time, artist, title, album)
+            if any(cells.values()) and _plain_names(row) != names:
+                fault = "" if artist and title and time else "lacks an artist, a title or a time"
+                yield Row(f"line {rows.line_num}", time, artist, title, album, fault)
     except csv.Error as error:
         raise SoundalikeError(f"it is not valid CSV: {error}") from error
 

@@ -25,11 +25,15 @@ def m3u(entries: Iterable[Entry]) -> bytes:
     return "\n".join(["#EXTM3U", *lines, ""]).encode()
 
 
-def write_playlist(path: Path, entries: Iterable[Entry], *, replace: bool = False) -> None:
+def check_target(path: Path, *, replace: bool) -> None:
     if path.suffix.lower() not in M3U_EXTENSIONS:
         raise SoundalikeError(f"{path}: a playlist's name must end in .m3u or .m3u8")
     if os.path.lexists(path) and not replace:
         raise SoundalikeError(f"{path} exists: add --force to replace it")
+
+
+def write_playlist(path: Path, entries: Iterable[Entry], *, replace: bool = False) -> None:
+    check_target(path, replace=replace)
     write_file(path, m3u(entries))
 
 

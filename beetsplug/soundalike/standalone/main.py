@@ -3,9 +3,9 @@
 import argparse
 import hashlib
 import os
-import shlex
 import sys
 from functools import partial
+from importlib import metadata
 from pathlib import Path
 from threading import Event
 
@@ -16,6 +16,7 @@ from beets import plugins, ui
 from beets.library import Library
 
 from ..commands import analyze, listed, open_database, tell
+from ..commands.actions import ACTIONS
 from ..commands.checks import user_path
 from ..errors import SoundalikeError
 from ..library import folders
@@ -32,37 +33,38 @@ CONFIG = {
 def main() -> None:
     parser = argparse.ArgumentParser(
         prog="soundalike",
-        usage="%(prog)s [options] FOLDER [QUERY ...] | --demo [QUERY ...]",
-        description="Analyse a folder of music and open the playlist page. With a query, "
-        "print what sounds like it instead. Audio files are only read.",
+        usage="%(prog)s [options] FOLDER [QUERY] | --demo [QUERY]",
+        description="Analyse a folder of music and open the playlist page. Audio files are only "
+        "read. With a query, such as a title, print what sounds like it instead: the options of "
+        "`beet similar`, such as -n 20 and -o list.m3u, then apply.",
+        allow_abbrev=False,
     )
     add = parser.add_argument
-    add("words", nargs="*", metavar="FOLDER [QUERY]", help="the music, and words that pick a seed")
     add("--demo", action="store_true", help="use a small synthesised collection")
     add("--port", type=int, metavar="N", help="listen here; 0 is any free port")
     add("--no-browser", action="store_true", help="only print the page's address")
-    options = parser.parse_intermixed_args()
-    if not options.demo and not options.words:
-        parser.error("give a folder of music, or --demo")
+    add("--version", action="version", version=metadata.version("beets-soundalike"))
+    options, words = parser.parse_known_args()
     try:
         with explained_errors():
-            _run(options)
+            _run(options, words)
     except (OSError, SoundalikeError, confuse.ConfigError) as error:
         sys.exit(f"error: {error}")
     except KeyboardInterrupt:
         sys.exit(130)
 
 
-def _run(options: argparse.Namespace) -> None:
-    folder = (_demo_folder() if options.demo else user_path(options.words.pop(0))).resolve()
-    db = _private_library(folder)
-    if options.words:
+def _run(options: argparse.Namespace, words: list[str]) -> None:
+    folder = _demo_folder(words) if options.demo else _given_folder(words)
+    query, db = words if options.demo else words[1:], _private_library(folder)
+    if query:
         _update(db, folder, Event())
-        ui.main(["similar", *options.words])
+        ui.main(["similar", *query])
         return
     from ..commands import serve  # Every worker loads this module, and needs no server.
 
     db = serve.for_serving(db, None, options.port)
+    tell(f"This folder's settings are in {db.lib.path.with_name('config.yaml')}.")
     # With no terminal nobody is watching, and with no screen the browser would take the terminal.
     has_screen = sys.platform != "linux" or bool({"DISPLAY", "WAYLAND_DISPLAY"} & {*os.environ})
     browse = not options.no_browser and sys.stdout.isatty() and has_screen
@@ -73,19 +75,28 @@ def _home() -> Path:
     return Path(os.environ.get("SOUNDALIKE_HOME") or platformdirs.user_data_dir("soundalike"))
 
 
-def _demo_folder() -> Path:
+def _demo_folder(words: list[str]) -> Path:
     from . import demo
 
-    folder = _home() / "demo"
+    if words and os.sep in words[0] and user_path(words[0]).is_dir():
+        raise SoundalikeError("give either a folder or --demo")
+    folder = (_home() / "demo").resolve()
     demo.write_collection(folder)
     return folder
 
 
-def _private_library(folder: Path) -> Database:
-    if not folder.is_dir():
-        raise SoundalikeError(f"{folder} is not a folder")
+def _given_folder(words: list[str]) -> Path:
+    if not words or words[0].startswith("-"):
+        raise SoundalikeError("give a folder of music first, or --demo: see `soundalike --help`")
+    if not (folder := user_path(words[0]).resolve()).is_dir():
+        cure = f": did you mean `beet soundalike {words[0]}`?" * (words[0] in ACTIONS)
+        raise SoundalikeError(f"{words[0]} is not a folder{cure}")
     if not any(folders.audio_in(folder)):
         raise SoundalikeError(f"found no music in {folder}")
+    return folder
+
+
+def _private_library(folder: Path) -> Database:
     private = _home() / "libraries" / hashlib.sha256(bytes(folder)).hexdigest()[:16]
     private.mkdir(parents=True, exist_ok=True)
     # beets reads its configuration on first use, and from this folder alone.
@@ -99,7 +110,6 @@ def _private_library(folder: Path) -> Database:
         )
     plugins.load_plugins()
 
-    tell(f"For every option: BEETSDIR={shlex.quote(str(private))} beet similar --help")
     lib = Library(private / "library.db", str(folder))
     plugins.send("library_opened", lib=lib)
     return open_database(lib)

@@ -1,6 +1,7 @@
 """The map of the library: a position for each track, and named regions."""
 
 from collections import Counter
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -48,7 +49,10 @@ def draw(db: Database, learned: StoredCollection, catalogue: Catalogue) -> Atlas
     centres, cluster = kmeans.cluster(positions, min(MOST_REGIONS, int(len(ids) ** 0.5 / 1.5) or 1))
     used, region = np.unique(cluster, return_inverse=True)
     places = catalogue.places_of(ids)
-    regions = [Region(_label(catalogue, places[cluster == i]), *centres[i]) for i in used]
+    regions: list[Region] = []
+    for i in used:
+        labels, taken = _labels(catalogue, places[cluster == i]), {r.label for r in regions}
+        regions.append(Region(next((x for x in labels if x not in taken), ""), *centres[i]))
     return Atlas(ids, positions, region, regions)
 
 
@@ -68,13 +72,14 @@ def _positions(db: Database, learned: StoredCollection) -> Floats:
     return arrays["positions"]
 
 
-def _label(catalogue: Catalogue, places: Ints) -> str:
-    """The genre or the artist of most tracks, or else the two commonest artists."""
+def _labels(catalogue: Catalogue, places: Ints) -> Iterator[str]:
+    """The artist or the genre of most tracks, then the two commonest artists, then albums."""
     artists = _commonest(catalogue.artists, places)
     for name, count in (*artists[:1], *_commonest(catalogue.texts["genres"], places)[:1]):
         if count > NAMING_SHARE * len(places):
-            return name
-    return ", ".join(name for name, _ in artists[:2])
+            yield name
+    yield ", ".join(name for name, _ in artists[:2])
+    yield from (name for name, _ in _commonest(catalogue.texts["album"], places))
 
 
 def _commonest(column: Column, places: Ints) -> list[tuple[str, int]]:

@@ -6,7 +6,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
-from ...errors import ConflictError, NoPlaylistFolderError, SoundalikeError, naming
+from ...errors import ConflictError, SoundalikeError, naming
 from ...phrases import shown
 from ...playlists import EXTENSIONS, M3U_EXTENSIONS, Entry, writing
 from ...playlists.editing import MOST_MEMBERS, Contents, Member, Song, Spelling
@@ -91,12 +91,10 @@ def save(db: Database, playlist_id: int, finder: Finder, *, copy: bool) -> Saved
             old = _as_opened(path, playlist.file_digest)
             placed = list(_placed_entries(db, opened, path, old))
             entries, data = [entry for _, entry in placed], rewritten(old, placed)
-        elif folder := path.parent if path else db.settings.playlist_folder:
-            path = free_path(folder, playlist.name)
+        else:
+            path = free_path(path.parent if path else playlists.folder_for_new(db), playlist.name)
             entries = entries_of(db, opened, playlists.configured_style(db, path))
             data = writing.m3u(entries)
-        else:
-            raise NoPlaylistFolderError
         for member, entry in zip(playlist.contents.entries(), entries, strict=True):
             member.spelling = Spelling(entry.location, _path_of(opened, member))
         playlist.file, playlist.file_digest, playlist.unsaved = path, _digest(data), False

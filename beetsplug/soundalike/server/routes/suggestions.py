@@ -12,7 +12,7 @@ from ...library import listings
 from ...library.saved import changes
 from ...library.saved.completing import request_for
 from ...library.saved.finding import Opened
-from ...library.suggestions import Answer, Request, suggest, why_nothing
+from ...library.suggestions import Answer, Request, shortfall, suggest, why_nothing
 from ...phrases import counted
 from ...playlists.editing import Id, Ids
 from ...recommend.methods import METHODS
@@ -98,8 +98,8 @@ def complete(playlist_id: int) -> Json:
         raise SoundalikeError("add a track from your library first, for the rest to follow")
     answer = suggest(db, request, live().collection)
     ids, note = [choice.track.id for choice in answer.choices], _note(request, answer)
-    if ids and wanted.tracks and len(ids) < request.rules.count:
-        note = f"Only {counted(len(ids), 'more track')} could be found."
+    if ids:
+        note = shortfall(request.rules, answer.choices) or note
     changed = changes.fill(db, playlist_id, live().index.get().finder, ids)
     return change_json(changed) | {"note": note}
 
@@ -111,7 +111,7 @@ def _to_fill(playlist: Opened, wanted: Completing, rules: Rules) -> Rules:
     count = wanted.tracks - len(contents.entries()) if wanted.tracks else MOST_AT_ONCE
     seconds = 60 * wanted.minutes - contents.seconds() if wanted.minutes else inf
     if min(count, seconds) <= 0:
-        raise SoundalikeError("the playlist is that long already")
+        raise SoundalikeError("the playlist is that long already: ask for more")
     if count > MOST_AT_ONCE or (wanted.minutes and seconds > 180 * MOST_AT_ONCE):
         raise SoundalikeError(
             f"at most {MOST_AT_ONCE:,} tracks or {3 * MOST_AT_ONCE:,} minutes are added at once"
