@@ -3,11 +3,10 @@ import { albumName, artistName, count, facts } from "../format.js";
 import { playTracks } from "../player/programmes.js";
 import { add } from "../playlist/store.js";
 import { link } from "../router.js";
-import { focusOn } from "../suggestions/steering.js";
+import { moreLike } from "../suggestions/steering.js";
 import { cover } from "../ui/cover.js";
 import { h, icon, lines } from "../ui/dom.js";
-import { showPane } from "../ui/panes.js";
-import { actionRow } from "../ui/track-row.js";
+import { actionRow } from "../ui/row.js";
 import { Pages } from "./pages.js";
 
 /**
@@ -65,10 +64,7 @@ export const card = (group) => Object.assign(groupRow(group), { className: "card
 export function hero(group) {
   const { kind, name, about, size } = group;
   const play = async () => playTracks(await tracksOf(group), name);
-  const findAlike = async () => {
-    focusOn(await idsOf(group), name);
-    showPane("suggestions");
-  };
+  const findAlike = async () => moreLike(await idsOf(group), name);
   return h(
     "div",
     `hero ${kind}`,

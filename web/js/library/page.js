@@ -1,9 +1,11 @@
 /** @import {Group} from "./cards.js" */
+/** @import {Child} from "../ui/dom.js" */
+/** @import {Geometry} from "../ui/list.js" */
 /** @import {State} from "../ui/states.js" */
 import { capitalised } from "../format.js";
 import { link } from "../router.js";
 import { fill, h } from "../ui/dom.js";
-import { asCards, asRows, asShelf, List } from "../ui/list.js";
+import { asCards, asShelf, List } from "../ui/list.js";
 import { showState } from "../ui/states.js";
 import { trackRow } from "../ui/track-row.js";
 import { albumGroup, artistGroup, card, groupRow, hero } from "./cards.js";
@@ -42,30 +44,18 @@ function emptiness(name, { q }) {
 }
 
 /**
- * @param {Kind} kind
- * @param {Record<string, string>} query
- * @param {HTMLElement} scroller
- * @param {boolean} shared Beside other lists it has a heading, and cards make room.
+ * One of the server's lists, under a heading that shows while it has items.
+ * @param {Pages<any>} pages
+ * @param {{label: string, scroller: HTMLElement, geometry?: Geometry,
+ *   render: (item: any) => HTMLElement}} options
+ * @param {((total: number) => Child[]) | false} heading
  */
-function section(kind, query, scroller, shared) {
-  const label = capitalised(kind);
-  const pages = new Pages(kind, query);
-  const heading = scroller.appendChild(h("div", { className: "list-head", hidden: true }));
-  const group = kind !== "tracks" && GROUPS[kind];
-  const [cards, show] = shared ? [asShelf, groupRow] : [asCards, card];
-  const list = new List({
-    label,
-    scroller,
-    geometry: group ? cards : asRows(),
-    key: (item) => item.id ?? item.name,
-    render: (/** @type {any} */ item) => (group ? show(group(item)) : trackRow(item)),
-  });
+function section(pages, options, heading) {
+  const head = options.scroller.appendChild(h("div", { className: "list-head", hidden: true }));
+  const list = new List({ ...options, key: (item) => item.id ?? item.name });
   pages.onchange = () => {
-    heading.hidden = !shared || !pages.length;
-    fill(heading, pages.length, (total) => [
-      h("h2", {}, label, h("span", "badge", total.toLocaleString())),
-      group && total > 2 && h("a", { href: link(kind, query) }, `All ${kind}`),
-    ]);
+    head.hidden = !heading || !pages.length;
+    if (heading) fill(head, pages.length, heading);
     list.show(pages);
   };
   return pages;
@@ -75,24 +65,33 @@ function section(kind, query, scroller, shared) {
  * @param {Kind} kind
  * @param {Record<string, string>} query
  * @param {HTMLElement} scroller
+ * @param {boolean} shared Beside other lists it has a heading, and cards make room.
+ */
+function matchesSection(kind, query, scroller, shared) {
+  const [label, group] = [capitalised(kind), kind !== "tracks" && GROUPS[kind]];
+  const [geometry, show] = shared ? [asShelf, groupRow] : [asCards, card];
+  const look = group
+    ? { geometry, render: (/** @type {any} */ item) => show(group(item)) }
+    : { render: trackRow };
+  const heading = (/** @type {number} */ total) => [
+    h("h2", {}, label, h("span", "badge", total.toLocaleString())),
+    group && total > 2 && h("a", { href: link(kind, query) }, `All ${kind}`),
+  ];
+  return section(new Pages(kind, query), { label, scroller, ...look }, shared && heading);
+}
+
+/**
+ * @param {Kind} kind
+ * @param {Record<string, string>} query
+ * @param {HTMLElement} scroller
  */
 function similarSection(kind, query, scroller) {
-  const pages = new Pages(`${kind}/similar`, { ...query, count: String(MOST_SIMILAR) });
   const label = `Similar ${kind}`;
-  const heading = h("div", { className: "list-head", hidden: true }, h("h2", {}, label));
-  scroller.append(heading);
-  const list = new List({
-    label,
-    scroller,
-    geometry: asRows(),
-    key: (item) => item.id ?? item.name,
-    render: (/** @type {any} */ item) => groupRow(GROUPS[kind](item)),
-  });
-  pages.onchange = () => {
-    heading.hidden = !pages.length;
-    list.show(pages);
-  };
-  return pages;
+  return section(
+    new Pages(`${kind}/similar`, { ...query, count: String(MOST_SIMILAR) }),
+    { label, scroller, render: (item) => groupRow(GROUPS[kind](item)) },
+    () => [h("h2", {}, label)],
+  );
 }
 
 /**
@@ -103,7 +102,7 @@ export function makePage(name, query) {
   const { lists, head } = PAGES[name];
   const [top, state] = [h("div"), h("div")];
   const element = h("div", "scroller", top, state);
-  const sections = lists.map((kind) => section(kind, query, element, lists.length > 1));
+  const sections = lists.map((kind) => matchesSection(kind, query, element, lists.length > 1));
   const subject = head && new Pages(head, query);
   const similar = head && similarSection(head, query, element);
   const group = head && GROUPS[head];

@@ -2,7 +2,8 @@ import { watch } from "../cell.js";
 import { artistName, clock, facts } from "../format.js";
 import { members } from "../playlist/store.js";
 import { coverUrl } from "../ui/cover.js";
-import { byId, enable, fill, h, icon, lines, onPress, setVariables } from "../ui/dom.js";
+import { byId, enable, fill, icon, onPress, setVariables } from "../ui/dom.js";
+import { plainRow } from "../ui/row.js";
 import { trackRow } from "../ui/track-row.js";
 import { audio, loading, next, now, paused, previous, seek, seekBy, toggle } from "./player.js";
 import { playPlaylist } from "./programmes.js";
@@ -11,18 +12,6 @@ const SKIP_SECONDS = 10;
 
 const position = byId("seek", "input");
 const volume = byId("volume", "input");
-
-const idle = () =>
-  h(
-    "div",
-    "row",
-    h(
-      "div",
-      "main",
-      h("span", "cover blank", icon("disc")),
-      lines("Nothing playing", "Press any track to hear it"),
-    ),
-  );
 
 function showTime() {
   const length = Number.isFinite(audio.duration) ? audio.duration : (now.value?.track.length ?? 0);
@@ -41,7 +30,7 @@ watch([now], () => {
   fill(byId("now"), cue, (cue) =>
     cue
       ? trackRow(cue.track, { details: [facts(artistName(cue.track.artist), cue.source)] })
-      : idle(),
+      : plainRow("disc", "Nothing playing", "Press any track to hear it"),
   );
   byId("player").classList.toggle("idle", !cue);
   position.disabled = !cue;

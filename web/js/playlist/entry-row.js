@@ -5,7 +5,8 @@ import { now, preview, toggle } from "../player/player.js";
 import { playPlaylist } from "../player/programmes.js";
 import { tuning } from "../suggestions/steering.js";
 import { h, icon, lines } from "../ui/dom.js";
-import { actionRow, trackRow } from "../ui/track-row.js";
+import { actionRow, blankCover } from "../ui/row.js";
+import { trackRow } from "../ui/track-row.js";
 import { bridge, edit, move } from "./store.js";
 
 /** @param {Entry} entry */
@@ -24,7 +25,7 @@ export function unmatchedRow(entry, buttons, menu) {
   const main = h(
     "div",
     "main unmatched",
-    h("span", "cover blank", icon("warning")),
+    blankCover("warning"),
     lines(name, facts("Not in the library", entry.label && entry.location)),
   );
   return actionRow(name, main, buttons, menu);

@@ -3,8 +3,9 @@
 /** @import {PlaylistFile} from "../types.js" */
 import { get, onApiError, post } from "../api.js";
 import { count, duration, facts } from "../format.js";
-import { byId, h, icon, lines, onKeys, onPress } from "../ui/dom.js";
+import { byId, h, lines, onKeys, onPress } from "../ui/dom.js";
 import { List } from "../ui/list.js";
+import { blankCover } from "../ui/row.js";
 import { failure, showState } from "../ui/states.js";
 import { importFile, openAndReport } from "./files.js";
 import { savedPlaylists } from "./sync.js";
@@ -26,7 +27,7 @@ function choiceRow({ id, name, about }) {
     dialog.close();
     openAndReport(() => (isFile ? post(`files/${id}/open`) : get(`playlists/${id}`)));
   };
-  const picture = h("span", "cover blank", icon(isFile ? "folder" : "playlist"));
+  const picture = blankCover(isFile ? "folder" : "playlist");
   return h("div", "row", h("button", { className: "main", onclick }, picture, lines(name, about)));
 }
 

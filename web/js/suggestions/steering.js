@@ -2,6 +2,7 @@
 import { post } from "../api.js";
 import { Cell } from "../cell.js";
 import { members, playlist } from "../playlist/store.js";
+import { showPane } from "../ui/panes.js";
 
 const MOST_SEEDS = 100;
 const MOST_HEARD = 50_000;
@@ -21,6 +22,12 @@ export const suggestions = new Cell(/** @type {Suggestion[]} */ ([]));
  */
 export function focusOn(ids, label) {
   focus.value = { ids, label };
+}
+
+/** @type {typeof focusOn} Also brings the suggestions into sight. */
+export function moreLike(ids, label) {
+  focusOn(ids, label);
+  showPane("suggestions");
 }
 
 export function unfocus() {

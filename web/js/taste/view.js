@@ -4,9 +4,10 @@ import { watch } from "../cell.js";
 import { capitalised, count, facts } from "../format.js";
 import { Pages } from "../library/pages.js";
 import { status, versions } from "../status.js";
-import { byId, fill, h, icon, lines } from "../ui/dom.js";
+import { byId, fill, h } from "../ui/dom.js";
 import { List } from "../ui/list.js";
 import { view } from "../ui/panes.js";
+import { plainRow } from "../ui/row.js";
 import { failure, showState } from "../ui/states.js";
 import { chart } from "./chart.js";
 
@@ -15,21 +16,13 @@ import "./evaluation.js";
 const SOURCE_ICONS = { file: "folder", saved: "playlist", history: "radio" };
 const percent = new Intl.NumberFormat("en", { style: "percent" }).format;
 
-/**
- * @param {string} picture
- * @param {string} title
- * @param {string} detail
- */
-const fact = (picture, title, detail) =>
-  h("div", "row", h("div", "main", h("span", "cover blank", icon(picture)), lines(title, detail)));
-
 const sources = new List({
   label: "Sources",
   scroller: byId("sources"),
   // Two sources may have one name.
   key: (/** @type {Source} */ source) => source,
   render: ({ kind, name, tracks, notes }) =>
-    fact(SOURCE_ICONS[kind], name, facts(count(tracks, "track"), ...notes)),
+    plainRow(SOURCE_ICONS[kind], name, facts(count(tracks, "track"), ...notes)),
 });
 
 /** @type {Pages<Problem>} */
@@ -38,7 +31,7 @@ const problemList = new List({
   label: "Failed files",
   scroller: byId("problems"),
   key: (/** @type {Problem} */ problem) => problem.id,
-  render: ({ path, problem }) => fact("warning", path, problem),
+  render: ({ path, problem }) => plainRow("warning", path, problem),
 });
 
 /**

@@ -6,11 +6,10 @@ import { now, paused, preview, toggle } from "../player/player.js";
 import { startRadio } from "../player/radio.js";
 import { add, members } from "../playlist/store.js";
 import { go, link } from "../router.js";
-import { focusOn } from "../suggestions/steering.js";
+import { moreLike } from "../suggestions/steering.js";
 import { trackCover } from "./cover.js";
-import { h, icon, iconButton, lines, onKeys } from "./dom.js";
-import { openMenu } from "./menu.js";
-import { showPane } from "./panes.js";
+import { h, icon, lines } from "./dom.js";
+import { actionRow } from "./row.js";
 
 /** @type {(track: Track) => Action} */
 export const addAction = (track) => ({
@@ -33,42 +32,12 @@ const waysOnward = (track) => [
     label: "More like this",
     icon: "spark",
     key: "M",
-    run() {
-      focusOn([track.id], track.title);
-      showPane("suggestions");
-    },
+    run: () => moreLike([track.id], track.title),
   },
   { label: "Start a radio", icon: "radio", run: () => startRadio({ seeds: [track.id] }) },
   ...(track.album_id ? [goTo("album", "disc", String(track.album_id))] : []),
   ...(track.artist ? [goTo("artist", "person", track.artist)] : []),
 ];
-
-/**
- * Something to press, then buttons for some actions and a menu of others.
- * @param {string} name
- * @param {HTMLElement} main
- * @param {Action[]} buttons
- * @param {Action[]} menu
- */
-export function actionRow(name, main, buttons, menu = []) {
-  const row = h("div", "row", main);
-  for (const { icon, label, key, run } of buttons) {
-    const button = iconButton(icon, `${label}: ${name}`, run);
-    button.classList.add(`does-${icon}`);
-    button.title = key ? `${label} (${key})` : label;
-    row.append(button);
-  }
-  if (menu.length) {
-    const more = iconButton("more", `Actions: ${name}`, () => openMenu(more, menu));
-    row.append(Object.assign(more, { title: "More", ariaHasPopup: "menu" }));
-  }
-  onKeys(row, (pressed) => {
-    // Mac keyboards label Backspace as Delete.
-    const name = pressed.replace("Backspace", "Delete");
-    return [...buttons, ...menu].find(({ key }) => key === name)?.run;
-  });
-  return row;
-}
 
 /**
  * @param {Track} track

@@ -1,0 +1,42 @@
+/** @import {Action} from "./menu.js" */
+import { h, icon, iconButton, lines, onKeys } from "./dom.js";
+import { openMenu } from "./menu.js";
+
+/** @param {string} name An icon, in the place of a cover. */
+export const blankCover = (name) => h("span", "cover blank", icon(name));
+
+/**
+ * A row with nothing to press.
+ * @param {string} picture
+ * @param {string} title
+ * @param {string} detail
+ */
+export const plainRow = (picture, title, detail) =>
+  h("div", "row", h("div", "main", blankCover(picture), lines(title, detail)));
+
+/**
+ * Something to press, then buttons for some actions and a menu of others.
+ * @param {string} name
+ * @param {HTMLElement} main
+ * @param {Action[]} buttons
+ * @param {Action[]} menu
+ */
+export function actionRow(name, main, buttons, menu = []) {
+  const row = h("div", "row", main);
+  for (const { icon, label, key, run } of buttons) {
+    const button = iconButton(icon, `${label}: ${name}`, run);
+    button.classList.add(`does-${icon}`);
+    button.title = key ? `${label} (${key})` : label;
+    row.append(button);
+  }
+  if (menu.length) {
+    const more = iconButton("more", `Actions: ${name}`, () => openMenu(more, menu));
+    row.append(Object.assign(more, { title: "More", ariaHasPopup: "menu" }));
+  }
+  onKeys(row, (pressed) => {
+    // Mac keyboards label Backspace as Delete.
+    const name = pressed.replace("Backspace", "Delete");
+    return [...buttons, ...menu].find(({ key }) => key === name)?.run;
+  });
+  return row;
+}
