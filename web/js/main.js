@@ -10,6 +10,7 @@ import "./library/view.js";
 import "./map/view.js";
 import "./player/bar.js";
 import "./playlist/opener.js";
+import "./playlist/sync.js";
 import "./playlist/view.js";
 import "./suggestions/view.js";
 import "./taste/view.js";

@@ -1,7 +1,7 @@
 /** @import {Album, Artist, Track} from "../types.js" */
 import { albumName, artistName, count, facts } from "../format.js";
 import { playTracks } from "../player/programmes.js";
-import { add } from "../playlist/store.js";
+import { add } from "../playlist/edits.js";
 import { link } from "../router.js";
 import { moreLike } from "../suggestions/steering.js";
 import { cover } from "../ui/cover.js";

@@ -72,3 +72,5 @@ export class Camera extends EventTarget {
     this.pan(right, clamp(y, MARGIN, this.height - MARGIN) - y);
   }
 }
+
+export const camera = new Camera();

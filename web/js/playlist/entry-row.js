@@ -7,13 +7,10 @@ import { tuning } from "../suggestions/steering.js";
 import { h, icon, lines } from "../ui/dom.js";
 import { actionRow, blankCover } from "../ui/row.js";
 import { trackRow } from "../ui/track-row.js";
-import { bridge, edit, move } from "./store.js";
+import { bridge, edit, keep, move } from "./edits.js";
 
 /** @param {Entry} entry */
 export const entryName = ({ track, label, location }) => track?.title ?? (label || location);
-
-/** @param {number[]} keys */
-export const keep = (keys) => edit({ action: "keep", keys, kept: true }, "Kept as your choice.");
 
 /**
  * @param {Entry} entry

@@ -1,20 +1,19 @@
 /** @import {Entry, Playlist} from "../types.js" */
-import { get } from "../api.js";
 import { watch } from "../cell.js";
 import { count, duration, facts } from "../format.js";
 import { playPlaylist } from "../player/programmes.js";
 import { tuning } from "../suggestions/steering.js";
 import { byId, enable, onKeys, onPress } from "../ui/dom.js";
 import { List } from "../ui/list.js";
-import { openMenu } from "../ui/menu.js";
-import { offer } from "../ui/notices.js";
 import { enableDragging } from "./drag.js";
-import { entryName, entryRow, keep } from "./entry-row.js";
-import { download, save } from "./files.js";
+import { complete, edit, move } from "./edits.js";
+import { entryRow } from "./entry-row.js";
+import { redo, redoSteps, undo, undoSteps } from "./history.js";
 import { unsent } from "./queue.js";
-import * as store from "./store.js";
+import { members, playlist } from "./store.js";
 
-const { playlist, members, undoSteps, redoSteps } = store;
+import "./menu.js";
+
 const scroller = byId("entries");
 const name = byId("name", "input");
 const goal = byId("goal", "input");
@@ -29,7 +28,7 @@ const list = new List({
 
 enableDragging(list, scroller, (from, to) => {
   const entry = playlist.value?.entries[from];
-  if (entry) store.move(entry.key, () => to);
+  if (entry) move(entry.key, () => to);
 });
 
 /** @param {Playlist} playlist */
@@ -83,40 +82,13 @@ watch([undoSteps, redoSteps], () => {
 name.addEventListener("change", () => {
   const wanted = name.value.trim();
   if (!wanted) return showName();
-  store.edit({ action: "rename", name: wanted }, `Renamed to ${wanted}.`).finally(showName);
+  edit({ action: "rename", name: wanted }, `Renamed to ${wanted}.`).finally(showName);
 });
 onKeys(name, (key) => key === "Escape" && showName);
 
-async function findOutliers() {
-  /** @type {{keys: number[]}} */
-  const { keys } = await get(`playlists/${playlist.value?.id}/outliers`);
-  const entries = keys.flatMap((key) => playlist.value?.entries.find((e) => e.key === key) ?? []);
-  offer("These fit least", new Intl.ListFormat("en").format(entries.map(entryName)), {
-    label: `Remove ${count(keys.length, "track")}`,
-    run: () => store.edit({ action: "remove", keys }, "Removed what fit least."),
-  });
-}
-
-function actions() {
-  const fresh = { label: "New playlist", icon: "plus", run: () => store.open(async () => null) };
-  if (!playlist.value) return [fresh];
-  const filled = playlist.value.entries.filter((entry) => entry.suggested).map(({ key }) => key);
-  const keepAll = { label: "Keep all that was filled in", icon: "check", run: () => keep(filled) };
-  return [
-    fresh,
-    ...(filled.length ? [keepAll] : []),
-    { label: "Order by flow", icon: "flow", run: store.orderByFlow },
-    { label: "Find what fits least", icon: "search", run: findOutliers },
-    { label: "Save to the playlist folder", icon: "save", key: "Ctrl+S", run: save },
-    { label: "Download as M3U8", icon: "download", run: download },
-    { label: "Delete playlist", icon: "trash", run: store.deletePlaylist },
-  ];
-}
-
-onPress("playlist-menu", () => openMenu(byId("playlist-menu"), actions()));
 onPress("play-all", () => playPlaylist());
-onPress("undo", store.undo);
-onPress("redo", store.redo);
+onPress("undo", undo);
+onPress("redo", redo);
 
 unit.addEventListener("change", () => {
   goal.value = unit.value === "minutes" ? "60" : goal.defaultValue;
@@ -127,7 +99,7 @@ byId("complete").addEventListener("submit", async (event) => {
   if (!members.value.size) return;
   const button = byId("complete-button");
   button.classList.add("busy");
-  await store
-    .complete({ ...tuning.value, [unit.value]: goal.valueAsNumber })
-    .finally(() => button.classList.remove("busy"));
+  await complete({ ...tuning.value, [unit.value]: goal.valueAsNumber }).finally(() =>
+    button.classList.remove("busy"),
+  );
 });

@@ -1,7 +1,8 @@
 /** @import {Entry} from "../types.js" */
 import { watch } from "../cell.js";
+import { edit } from "../playlist/edits.js";
 import { entryName, unmatchedRow } from "../playlist/entry-row.js";
-import { edit, playlist } from "../playlist/store.js";
+import { playlist } from "../playlist/store.js";
 import { byId } from "../ui/dom.js";
 import { List } from "../ui/list.js";
 import { trackRow } from "../ui/track-row.js";

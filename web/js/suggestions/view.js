@@ -3,7 +3,8 @@
 import { latestOnly, onApiError } from "../api.js";
 import { watch } from "../cell.js";
 import { artistName, capitalised } from "../format.js";
-import { edit, playlist } from "../playlist/store.js";
+import { edit } from "../playlist/edits.js";
+import { playlist } from "../playlist/store.js";
 import { outage, status } from "../status.js";
 import { byId, h } from "../ui/dom.js";
 import { asRows, List } from "../ui/list.js";

@@ -1,6 +1,6 @@
 import { next, previous, seekBy } from "../player/player.js";
 import { save } from "../playlist/files.js";
-import { redo, undo } from "../playlist/store.js";
+import { redo, undo } from "../playlist/history.js";
 import { byId, h, onKeys } from "./dom.js";
 import { keyCap } from "./menu.js";
 import { enterPane } from "./panes.js";
