@@ -83,6 +83,18 @@ def test_reordering_removing_and_undoing(tab):
     expect(tab.titles()).to_have_text(["Noon", "Dusk", "Dawn", "Night"])
 
 
+def test_undoing_a_removal_does_not_repeat_a_track_that_was_added_again(tab):
+    tab.add_album()
+    noon = tab.saved()["entries"][1]["track"]["id"]
+    tab.button("Remove: Dawn by Sine Waves").click()
+    tab.button("Remove: Noon by Sine Waves").click()
+    expect(tab.titles()).to_have_text(["Dusk", "Night"])
+    tab.server.edit(tab.saved(), "add", ids=[noon])
+    tab.press("Control+z", "Control+z")
+    expect(tab.notices).to_contain_text("Already back in the playlist")
+    expect(tab.titles()).to_have_text(["Dawn", "Dusk", "Night", "Noon"])
+
+
 def test_completing_marks_what_was_filled_in_until_it_is_kept(tab):
     tab.add_album()
     tab.page.get_by_label("Length to complete to").fill("7")

@@ -1,9 +1,10 @@
 // Sends changes to the open playlist, and keeps the steps that undo and redo them.
 
-/** @import {Playlist} from "../types.js" */
-import { failedWith, LOCKED, post, UNREACHABLE } from "../api.js";
+/** @import {Edit, Entry, Playlist} from "../types.js" */
+import { failedWith, get, LOCKED, post, UNREACHABLE } from "../api.js";
 import { Cell, watch } from "../cell.js";
-import { announce } from "../ui/notices.js";
+import { count } from "../format.js";
+import { announce, toast } from "../ui/notices.js";
 import { enqueue } from "./queue.js";
 import { accept, openId, playlist, show } from "./store.js";
 
@@ -17,6 +18,30 @@ watch([openId], () => {
   redoSteps.value = [];
 });
 
+/** @type {(edit: Edit) => Step} */
+const sending = (edit) => async () => (await send("edits", edit)).reverse;
+
+/**
+ * Puts removed entries back, except those whose tracks another tab has added since.
+ * @param {number[]} keys
+ * @param {Entry[]} former The entries before the removal, among which repeats are meant.
+ * @returns {Step}
+ */
+function restoring(keys, former) {
+  const trackOf = new Map(former.map(({ key, track }) => [key, track?.id]));
+  return async () => {
+    /** @type {Playlist} */
+    const latest = await get(`playlists/${openId.value}`);
+    const newer = latest.entries.filter(({ key }) => !trackOf.has(key));
+    const added = new Set(newer.flatMap(({ track }) => track?.id ?? []));
+    const absent = keys.filter((key) => !added.has(trackOf.get(key) ?? 0));
+    const reverse = await sending({ action: "restore", keys: absent })();
+    const again = keys.length - absent.length;
+    if (again) toast(`Already back in the playlist: ${count(again, "track")}`);
+    return reverse;
+  };
+}
+
 /**
  * @param {string} route
  * @param {object} body
@@ -27,7 +52,8 @@ async function send(route, body) {
   const { id, entries } = /** @type {Playlist} */ (playlist.value);
   const { playlist: answer, undo, note } = await post(`playlists/${id}/${route}`, body);
   accept(answer);
-  const reverse = undo && (async () => (await send("edits", undo)).reverse);
+  const reverse =
+    undo && (undo.action === "restore" ? restoring(undo.keys, entries) : sending(undo));
   return { reverse, note, added: answer.entries.length - entries.length };
 }
 
