@@ -146,7 +146,7 @@ def test_edits_wait_for_a_lost_connection_and_a_locked_library(tab, beets):
     with beets.connect() as other:
         other.execute("BEGIN IMMEDIATE")
         tab.page.context.set_offline(False)
-        tab.page.wait_for_event("response", lambda answer: answer.status == 503)
+        expect(tab.page.locator("#banner")).to_contain_text("has locked the library")
     expect(tab.titles()).to_have_text(["Noon", "Night"])
     expect(tab.page.locator("#banner")).to_be_hidden()
 

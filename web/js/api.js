@@ -1,7 +1,7 @@
 /** @import {Job} from "./types.js" */
 
-export const UNREACHABLE = 0;
-export const LOCKED = 503;
+const UNREACHABLE = 0;
+const LOCKED = 503;
 const JOB_POLL_MS = 500;
 
 export class ApiError extends Error {
@@ -23,6 +23,9 @@ export class ApiError extends Error {
 export const failedWith = (error, ...statuses) =>
   error instanceof ApiError && statuses.includes(error.status);
 
+/** @param {unknown} error */
+export const isTemporary = (error) => failedWith(error, LOCKED, UNREACHABLE);
+
 /**
  * @param {string} path
  * @param {RequestInit} [options]
@@ -42,13 +45,19 @@ export async function request(path, options = {}) {
   throw new ApiError(response.status, answer.error ?? `The server answered ${response.status}.`);
 }
 
+/** How many reads have met a lock or no server, and are worth repeating. */
+export let lostReads = 0;
+
 /**
  * @param {string} path
  * @param {Record<string, string>} [query]
  * @param {AbortSignal} [signal]
  */
 export const get = (path, query, signal) =>
-  request(query ? `${path}?${new URLSearchParams(query)}` : path, { signal });
+  request(query ? `${path}?${new URLSearchParams(query)}` : path, { signal }).catch((error) => {
+    if (isTemporary(error)) lostReads++;
+    throw error;
+  });
 
 /**
  * @param {string} path
@@ -93,7 +102,7 @@ export const delay = (milliseconds) => new Promise((resolve) => setTimeout(resol
  */
 export async function followJob(path, report, signal) {
   for (;;) {
-    const job = await request(path, { signal });
+    const job = await get(path, undefined, signal);
     report(job);
     if (job.state !== "running") return;
     await delay(JOB_POLL_MS);

@@ -26,6 +26,9 @@ export const facts = (...parts) => parts.filter(Boolean).join(" · ");
 /** @param {string} text */
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
+/** @param {string} message One of the server's, which may lack its capital and its full stop. */
+export const sentence = (message) => capitalised(message).replace(/[^.]$/, "$&.");
+
 /** @param {string} name */
 export const artistName = (name) => name || "Unknown artist";
 

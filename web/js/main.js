@@ -1,5 +1,5 @@
 import { ApiError } from "./api.js";
-import { capitalised } from "./format.js";
+import { sentence } from "./format.js";
 import { poll } from "./status.js";
 import { onPress } from "./ui/dom.js";
 import { toast } from "./ui/notices.js";
@@ -19,7 +19,7 @@ import "./ui/shortcuts.js";
 
 // A refusal that no view shows in place becomes a toast. An abort only means a newer request.
 addEventListener("unhandledrejection", (event) => {
-  if (event.reason instanceof ApiError) toast(capitalised(event.reason.message));
+  if (event.reason instanceof ApiError) toast(sentence(event.reason.message));
   else if (event.reason?.name !== "AbortError") return;
   event.preventDefault();
 });

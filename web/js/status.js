@@ -1,5 +1,5 @@
 /** @import {Status} from "./types.js" */
-import { get, latestOnly, onApiError } from "./api.js";
+import { get, latestOnly, lostReads, onApiError } from "./api.js";
 import { Cell } from "./cell.js";
 
 const POLL_MS = 2000;
@@ -7,25 +7,26 @@ const POLL_MS = 2000;
 export const status = new Cell(/** @type {Status | null} */ (null));
 /** Why the server gave no status, or "". */
 export const outage = new Cell("");
-/** Each changes with that part of the server's data, and after an outage so that views recover. */
+/**
+ * Each changes with that part of the server's data, and after a lost read so that views recover.
+ * What the model says of a track depends on the library too.
+ */
 export const versions = { library: new Cell(""), model: new Cell(""), playlists: new Cell("") };
 
 const nextSignal = latestOnly();
-let outages = 0;
 let timer = 0;
 
 /** @param {Status} answer */
 function publish(answer) {
   outage.value = "";
   status.value = answer;
-  versions.library.value = `${outages} ${answer.library}`;
-  versions.model.value = `${outages} ${answer.model}`;
-  versions.playlists.value = `${outages} ${answer.playlists}`;
+  versions.library.value = `${lostReads} ${answer.library}`;
+  versions.model.value = `${lostReads} ${answer.library} ${answer.model}`;
+  versions.playlists.value = `${lostReads} ${answer.playlists}`;
 }
 
 /** @param {Error} error */
 function noteOutage(error) {
-  outages++;
   outage.value = error.message;
 }
 

@@ -32,10 +32,10 @@ function show({ state, result, error }) {
   showState(byId("map-state"), !points.value.ids.length && why);
 }
 
-watch([view, status, versions.model, versions.library], () => {
+watch([view, status, versions.model], () => {
   if (view.value !== "map" || !status.value || following) return;
   const { analysing, analysed } = status.value;
-  const version = `${versions.model.value} ${versions.library.value}`;
+  const version = versions.model.value;
   if (version === askedFor || (analysing && analysed < GROWTH * points.value.ids.length)) return;
   askedFor = version;
   if (!analysed) return show({ state: "idle", result: null, error: null });

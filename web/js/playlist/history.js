@@ -1,7 +1,7 @@
 // Sends changes to the open playlist, and keeps the steps that undo and redo them.
 
 /** @import {Edit, Entry, Playlist} from "../types.js" */
-import { failedWith, get, LOCKED, post, UNREACHABLE } from "../api.js";
+import { get, isTemporary, post } from "../api.js";
 import { Cell, watch } from "../cell.js";
 import { count } from "../format.js";
 import { announce, toast } from "../ui/notices.js";
@@ -83,7 +83,7 @@ const retrace = (from, to, done) =>
     if (!step) return;
     const reverse = await step().catch((error) => {
       // A step that the server refuses would otherwise block all those below it.
-      if (!failedWith(error, LOCKED, UNREACHABLE)) from.value = steps.slice(0, -1);
+      if (!isTemporary(error)) from.value = steps.slice(0, -1);
       throw error;
     });
     from.value = steps.slice(0, -1);

@@ -1,10 +1,12 @@
-import { delay, failedWith, LOCKED, UNREACHABLE } from "../api.js";
+import { delay, isTemporary } from "../api.js";
 import { Cell } from "../cell.js";
 
 const RETRY_MS = 1000;
 
 /** How many tasks are waiting or under way. */
 export const unsent = new Cell(0);
+/** Why the first of them has to wait, or "". */
+export const holdUp = new Cell("");
 
 /** @type {Promise<unknown>} */
 let last = Promise.resolve();
@@ -22,13 +24,17 @@ export function enqueue(task) {
       try {
         return await task();
       } catch (error) {
-        if (!failedWith(error, LOCKED, UNREACHABLE)) throw error;
+        if (!isTemporary(error)) throw error;
+        holdUp.value = error.message;
         await delay(RETRY_MS);
       }
     }
   });
   last = Promise.allSettled([result]);
-  return result.finally(() => unsent.value--);
+  return result.finally(() => {
+    unsent.value--;
+    holdUp.value = "";
+  });
 }
 
 addEventListener("beforeunload", (event) => {

@@ -1,11 +1,11 @@
 /** @import {Suggestion} from "../types.js" */
 /** @import {State} from "../ui/states.js" */
-import { latestOnly, onApiError } from "../api.js";
+import { isTemporary, latestOnly, onApiError } from "../api.js";
 import { watch } from "../cell.js";
-import { artistName, capitalised } from "../format.js";
+import { artistName, capitalised, sentence } from "../format.js";
 import { edit } from "../playlist/edits.js";
 import { playlist } from "../playlist/store.js";
-import { outage, status } from "../status.js";
+import { status, versions } from "../status.js";
 import { byId, h } from "../ui/dom.js";
 import { asRows, List } from "../ui/list.js";
 import { failure, showState } from "../ui/states.js";
@@ -71,20 +71,21 @@ function show(found, note, whenEmpty) {
   list.show(found);
 }
 
-/** @param {import("../api.js").ApiError} error */
-function showError({ status, message }) {
-  // Most likely a filter that is half typed, or seeds that are not analysed yet.
-  const refusal = { ...NOT_ANALYSED, text: message };
-  show(suggestions.value, message, status === 400 ? refusal : failure("Suggestions", message));
-}
-
-const dataVersion = () => `${status.value?.model} ${status.value?.library}`;
 let shownVersion = "";
+
+/** @param {import("../api.js").ApiError} error */
+function showError(error) {
+  if (isTemporary(error)) shownVersion = "";
+  const text = sentence(error.message);
+  // Most likely a filter that is half typed, or seeds that are not analysed yet.
+  const refusal = { ...NOT_ANALYSED, text };
+  show(suggestions.value, text, error.status === 400 ? refusal : failure("Suggestions", text));
+}
 
 async function refresh() {
   const signal = nextSignal();
   const basis = currentBasis();
-  shownVersion = dataVersion();
+  shownVersion = versions.model.value;
   if (!basis) return show([], "", playlist.value === undefined ? WAITING : NO_SEEDS);
   if (status.value?.analysed === 0) return show([], "", NOT_ANALYSED);
   scroller.ariaBusy = "true";
@@ -95,15 +96,15 @@ async function refresh() {
   }, onApiError(showError));
 }
 
-watch([playlist, focus, tuning, outage], () => {
+watch([playlist, focus, tuning], () => {
   if (!suggestions.value.length) show([], "", WAITING);
   return refresh();
 });
 
 // New analyses wait while the user is choosing, so that rows do not shift under the pointer.
-watch([status], () => {
+watch([status, versions.model], () => {
   const choosing = list.element.matches(":hover, :has(:focus-visible)");
-  if (shownVersion !== dataVersion() && !choosing && !scroller.ariaBusy) refresh();
+  if (shownVersion !== versions.model.value && !choosing && !scroller.ariaBusy) refresh();
 });
 
 watch([focus, tuning], () => scroller.scrollTo(0, 0));

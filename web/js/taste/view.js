@@ -116,10 +116,8 @@ let loading = false;
 showState(byId("taste-state"), { title: "Reading your playlists…" });
 
 // Learning can outlast a poll, so a change waits for the answer before it.
-watch([view, status, ...Object.values(versions)], async () => {
-  const version = Object.values(versions)
-    .map((cell) => cell.value)
-    .join();
+watch([view, status, versions.model, versions.playlists], async () => {
+  const version = `${versions.model.value} ${versions.playlists.value}`;
   if (view.value !== "taste" || loading || version === askedFor) return;
   [askedFor, loading] = [version, true];
   await load().catch(

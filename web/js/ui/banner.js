@@ -1,7 +1,8 @@
 /** @import {Status} from "../types.js" */
 import { post } from "../api.js";
 import { watch } from "../cell.js";
-import { count } from "../format.js";
+import { count, sentence } from "../format.js";
+import { holdUp } from "../playlist/queue.js";
 import { outage, poll, status } from "../status.js";
 import { byId, onPress } from "./dom.js";
 import { announce } from "./notices.js";
@@ -13,7 +14,7 @@ function describe({ analysing, analysed, tracks, waiting, problem }) {
     const done = `${analysed.toLocaleString()} of ${count(tracks, "track")}`;
     return `Listening to your music: ${done}. You can start now.`;
   }
-  if (problem) return problem;
+  if (problem) return sentence(problem);
   if (!waiting) return "";
   return analysed
     ? `${count(waiting, "track")} cannot be suggested until analysed.`
@@ -22,14 +23,15 @@ function describe({ analysing, analysed, tracks, waiting, problem }) {
 
 let wasAnalysing = false;
 
-watch([status, outage], () => {
-  const current = outage.value ? null : status.value;
-  const text = outage.value
-    ? `${outage.value} Your edits wait here until it is back.`
+watch([status, outage, holdUp], () => {
+  const obstacle = outage.value || holdUp.value;
+  const current = obstacle ? null : status.value;
+  const text = obstacle
+    ? `${sentence(obstacle)} Your edits are kept, and sent as soon as they can be.`
     : current && describe(current);
   const banner = byId("banner");
   banner.hidden = !text;
-  banner.classList.toggle("trouble", Boolean(outage.value || current?.problem));
+  banner.classList.toggle("trouble", Boolean(obstacle || current?.problem));
   byId("banner-text").textContent = text;
   byId("analyse").hidden = !current || current.analysing;
 
@@ -42,6 +44,6 @@ watch([status, outage], () => {
   wasAnalysing = current.analysing;
 });
 
-watch([outage], () => outage.value && announce(outage.value));
+for (const cell of [outage, holdUp]) watch([cell], () => cell.value && announce(cell.value));
 
 onPress("analyse", () => post("analysis").then(poll));

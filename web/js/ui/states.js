@@ -1,4 +1,4 @@
-import { capitalised } from "../format.js";
+import { sentence } from "../format.js";
 import { fill, h, icon } from "./dom.js";
 
 /** @typedef {{icon?: string, title: string, text?: string}} State Without an icon, it is a wait. */
@@ -19,7 +19,7 @@ export const showState = (container, state) =>
         state.icon ? "state" : "state waiting",
         state.icon ? icon(state.icon) : h("span", "spinner"),
         h("strong", {}, state.title),
-        h("p", {}, capitalised(state.text ?? "")),
+        h("p", {}, sentence(state.text ?? "")),
       ),
   );
 
