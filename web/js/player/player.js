@@ -1,5 +1,7 @@
 /** @import {Track} from "../types.js" */
+import { isTemporary, request } from "../api.js";
 import { Cell } from "../cell.js";
+import { sentence } from "../format.js";
 import { byId } from "../ui/dom.js";
 import { toast } from "../ui/notices.js";
 
@@ -16,6 +18,7 @@ import { toast } from "../ui/notices.js";
 
 const RESTART_AFTER_SECONDS = 3;
 const MOST_FAILURES_IN_A_ROW = 5;
+const AS_FLAC = "?transcode=1";
 
 export const audio = byId("audio", "audio");
 export const now = new Cell(/** @type {Cue | null} */ (null));
@@ -25,17 +28,17 @@ export const loading = new Cell(false);
 let failures = 0;
 
 /** @param {Track} track */
-const audioUrl = (track) => `api/tracks/${track.id}/audio`;
+const audioRoute = (track) => `tracks/${track.id}/audio`;
 
 // A failure also raises the element's error event, which deals with it.
 const resume = () => audio.play().catch(() => {});
 
 /**
- * @param {string} url
+ * @param {string} route
  * @param {number} start
  */
-function load(url, start) {
-  audio.src = url;
+function load(route, start) {
+  audio.src = `api/${route}`;
   audio.currentTime = start;
   loading.value = true;
   resume();
@@ -43,7 +46,7 @@ function load(url, start) {
 
 /** @param {Cue} cue */
 export function play(cue, start = 0) {
-  load(audioUrl(cue.track), start);
+  load(audioRoute(cue.track), start);
   now.value = cue;
 }
 
@@ -79,27 +82,41 @@ export function seek(seconds) {
 /** @param {number} seconds */
 export const seekBy = (seconds) => seek(audio.currentTime + seconds);
 
-/** Asks for a byte of the next track, so that any transcoding is done by the time it is due. */
+/** @param {string} route Rejects with the server's reason, which the audio element does not tell. */
+const probe = (route) => request(route, { headers: { Range: "bytes=0-0" } });
+
+/** Has any transcoding of the next track done by the time it is due. */
 async function warmNext() {
   const following = await now.value?.after?.();
-  if (following) await fetch(audioUrl(following.track), { headers: { Range: "bytes=0-0" } });
+  if (following) await probe(audioRoute(following.track));
 }
 
-audio.addEventListener("error", () => {
-  const track = now.value?.track;
-  if (!track) return;
-  if (!audio.src.includes("transcode")) {
-    return load(`${audioUrl(track)}?transcode=1`, audio.currentTime);
-  }
+/**
+ * @param {Cue} cue
+ * @param {Error} error
+ */
+function giveUp(cue, error) {
+  if (now.value !== cue) return;
   audio.pause();
   paused.value = true;
   loading.value = false;
-  // Many failures mean a missing drive or server, which going on would not cure.
-  const goOn = ++failures < MOST_FAILURES_IN_A_ROW;
-  toast(
-    goOn ? `“${track.title}” cannot be played.` : "Stopped, as several tracks cannot be played.",
+  toast(`“${cue.track.title}” cannot be played. ${sentence(error.message)}`);
+  if (isTemporary(error) || !cue.after) return;
+  // Many failures mean a missing drive, which going on would not cure.
+  if (++failures < MOST_FAILURES_IN_A_ROW) return next();
+  failures = 0;
+  toast("Stopped, as several tracks cannot be played. Is the drive with your music connected?");
+}
+
+audio.addEventListener("error", () => {
+  const cue = now.value;
+  if (!cue) return;
+  if (audio.src.endsWith(AS_FLAC)) return giveUp(cue, new Error("the browser cannot decode it"));
+  const route = audioRoute(cue.track) + AS_FLAC;
+  probe(route).then(
+    () => now.value === cue && load(route, audio.currentTime),
+    (error) => giveUp(cue, error),
   );
-  if (goOn) next();
 });
 
 audio.addEventListener("playing", () => {
