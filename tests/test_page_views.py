@@ -126,7 +126,7 @@ def test_taste_shows_sources_failures_and_the_evaluation(visit, beets):
     tab.go("Taste")
     expect(tab.page.get_by_role("table", name="What you listen for")).to_contain_text("Timbre")
     expect(tab.rows("Sources")).to_contain_text(["3 tracks"])
-    expect(tab.rows("Failed files")).to_contain_text(["broken.flac"])
+    expect(tab.rows("Skipped or missing files")).to_contain_text(["broken.flac"])
     tab.button("Run the test").click()
     genres = tab.page.get_by_role("table", name="Genres")
     expect(genres.get_by_role("row", name="chance")).to_contain_text(re.compile(r"\d+% ± \d+"))

@@ -7,6 +7,9 @@
 export const count = (number, noun) =>
   `${number.toLocaleString()} ${noun}${number === 1 ? "" : "s"}`;
 
+/** @param {number} number Of a playlist's entries. */
+export const notFound = (number) => number > 0 && `${number.toLocaleString()} not found`;
+
 /** @param {number} seconds */
 export const clock = (seconds) =>
   `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;

@@ -87,7 +87,12 @@ watch([route], () => {
 watch([route, versions.library], refresh);
 
 watch([status], () => {
-  byId("library-size").textContent = status.value && count(status.value.tracks, "track");
+  if (!status.value) return;
+  const { tracks, analysed, waiting } = status.value;
+  const skipped = tracks - analysed - waiting;
+  byId("library-size").textContent = count(tracks, "track");
+  byId("skipped-count").textContent = skipped.toLocaleString();
+  byId("skipped").hidden = !skipped;
 });
 
 search.addEventListener("input", () => {

@@ -27,7 +27,9 @@ export function select(ids, label = `${count(ids.length, "track")} on the map`) 
 
 watch([points], () =>
   fill(byId("map-legend"), points.value.regions, (regions) =>
-    regions.map(({ label }, index) => {
+    regions.map((region, index) => {
+      // Untagged tracks give their region no name.
+      const label = region.label || `Region ${index + 1}`;
       const onclick = () => select(points.value.inRegion(index), label);
       const item = h("li", {}, h("button", { onclick, title: label }, h("span", "clip", label)));
       return setVariables(item, { colour: COLOURS[index] });

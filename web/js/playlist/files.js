@@ -1,5 +1,5 @@
-import { failedWith, post, request } from "../api.js";
-import { count } from "../format.js";
+import { failedWith, onApiError, post, request } from "../api.js";
+import { count, sentence } from "../format.js";
 import { status } from "../status.js";
 import { unfocus } from "../suggestions/steering.js";
 import { h } from "../ui/dom.js";
@@ -15,7 +15,7 @@ export async function openAndReport(fetch) {
   showPane("playlist");
   const { name, entries = [] } = playlist.value ?? {};
   const unmatched = entries.filter((entry) => !entry.track).length;
-  const missing = `${count(unmatched, "track")} of ${entries.length} could not be found`;
+  const missing = `${unmatched.toLocaleString()} of ${count(entries.length, "track")} could not be found`;
   if (unmatched) toast(`Opened “${name}”. ${missing} in the library.`);
   else announce(`Opened ${name}.`);
 }
@@ -26,7 +26,9 @@ export async function importFile(file) {
   const body = await file.arrayBuffer().catch(() => toast(`“${file.name}” cannot be read.`));
   if (!body) return;
   const path = `files?${new URLSearchParams({ name: file.name })}`;
-  await openAndReport(() => request(path, { method: "POST", body }));
+  await openAndReport(() => request(path, { method: "POST", body })).catch(
+    onApiError(({ message }) => toast(sentence(`the file was not opened: ${message}`))),
+  );
 }
 
 export const download = () =>

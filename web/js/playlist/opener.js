@@ -2,7 +2,7 @@
 
 /** @import {PlaylistFile} from "../types.js" */
 import { get, onApiError, post } from "../api.js";
-import { count, duration, facts } from "../format.js";
+import { count, duration, facts, notFound } from "../format.js";
 import { byId, h, lines, onKeys, onPress } from "../ui/dom.js";
 import { List } from "../ui/list.js";
 import { blankCover } from "../ui/row.js";
@@ -57,7 +57,7 @@ async function loadChoices() {
     ...files.map((/** @type {PlaylistFile} */ { id, name, entries, unmatched, folder }) => ({
       id,
       name,
-      about: facts(count(entries, "track"), unmatched && `${unmatched} not found`, folder),
+      about: facts(count(entries, "track"), notFound(unmatched), folder),
     })),
   ];
   showChoices();

@@ -1,6 +1,6 @@
 /** @import {Entry, Playlist} from "../types.js" */
 import { watch } from "../cell.js";
-import { count, duration, facts } from "../format.js";
+import { count, duration, facts, notFound } from "../format.js";
 import { playPlaylist } from "../player/programmes.js";
 import { tuning } from "../suggestions/steering.js";
 import { byId, enable, onKeys, onPress } from "../ui/dom.js";
@@ -35,7 +35,7 @@ enableDragging(list, scroller, (from, to) => {
 function summarise({ entries, length }) {
   const unmatched = entries.filter((entry) => !entry.track).length;
   const time = length && duration(length);
-  return facts(count(entries.length, "track"), time, unmatched && `${unmatched} not found`);
+  return facts(count(entries.length, "track"), time, notFound(unmatched));
 }
 
 function showName() {

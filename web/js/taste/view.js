@@ -14,6 +14,7 @@ import { chart } from "./chart.js";
 import "./evaluation.js";
 
 const SOURCE_ICONS = { file: "folder", saved: "playlist", history: "radio" };
+const PROBLEMS_NOTE = "A skipped one is never suggested. A missing one keeps its analysis.";
 const percent = new Intl.NumberFormat("en", { style: "percent" }).format;
 
 const sources = new List({
@@ -28,10 +29,14 @@ const sources = new List({
 /** @type {Pages<Problem>} */
 const problems = new Pages("problems");
 const problemList = new List({
-  label: "Failed files",
+  label: "Skipped or missing files",
   scroller: byId("problems"),
   key: (/** @type {Problem} */ problem) => problem.id,
-  render: ({ path, problem }) => plainRow("warning", path, problem),
+  render: ({ path, problem }) => {
+    // A whole path would be cut short before the file's name.
+    const name = path.replace(/.*[\\/]/s, "");
+    return plainRow("warning", name, facts(capitalised(problem), path));
+  },
 });
 
 /**
@@ -49,7 +54,7 @@ function showList(id, list, items, note) {
 }
 
 problems.onchange = () => {
-  const some = `${count(problems.length, "file")} could not be analysed, and will not be suggested.`;
+  const some = `${count(problems.length, "file")}. ${PROBLEMS_NOTE}`;
   showList("problems", problemList, problems, problems.length ? some : "None.");
 };
 
@@ -117,7 +122,7 @@ showState(byId("taste-state"), { title: "Reading your playlists…" });
 
 // Learning can outlast a poll, so a change waits for the answer before it.
 watch([view, status, versions.model, versions.playlists], async () => {
-  const version = `${versions.model.value} ${versions.playlists.value}`;
+  const version = `${versions.model.value} ${versions.playlists.value} ${status.value?.waiting}`;
   if (view.value !== "taste" || loading || version === askedFor) return;
   [askedFor, loading] = [version, true];
   await load().catch(

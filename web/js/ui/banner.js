@@ -15,7 +15,7 @@ function describe({ analysing, analysed, tracks, waiting, problem }) {
     return `Listening to your music: ${done}. You can start now.`;
   }
   if (problem) return sentence(problem);
-  if (!waiting) return "";
+  if (!waiting) return tracks && !analysed ? "No track could be analysed. Taste says why." : "";
   return analysed
     ? `${count(waiting, "track")} cannot be suggested until analysed.`
     : "Nothing is analysed yet. Suggestions and the map need that done once.";
