@@ -51,8 +51,10 @@ export class Pages {
   /** @returns {Promise<T[]>} */
   async all() {
     const items = [];
-    do items.push(...(await this.#fetch(items.length, LARGEST_PAGE)));
-    while (items.length < this.length);
+    // The total may still count tracks that have just been removed, so a page can fall short.
+    for (let offset = 0; offset === 0 || offset < this.length; offset += LARGEST_PAGE) {
+      items.push(...(await this.#fetch(offset, LARGEST_PAGE)));
+    }
     return items;
   }
 

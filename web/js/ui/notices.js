@@ -22,9 +22,8 @@ export function toast(text, action) {
     action && h("button", { onclick: () => [close(), action.run()] }, action.label),
     iconButton("close", "Dismiss", close),
   );
-  const others = [...toasts.children];
-  others.find((other) => other.textContent === element.textContent)?.remove();
-  others.at(-MOST_TOASTS)?.remove();
+  [...toasts.children].find((other) => other.textContent === element.textContent)?.remove();
+  if (toasts.children.length === MOST_TOASTS) toasts.firstChild?.remove();
   toasts.append(element);
   setTimeout(close, TOAST_MS);
 }
