@@ -1,5 +1,5 @@
 /** @import {Track} from "../types.js" */
-import { isTemporary, request } from "../api.js";
+import { failedWith, isTemporary, request } from "../api.js";
 import { Cell } from "../cell.js";
 import { sentence } from "../format.js";
 import { byId } from "../ui/dom.js";
@@ -18,6 +18,7 @@ import { toast } from "../ui/notices.js";
 
 const RESTART_AFTER_SECONDS = 3;
 const MOST_FAILURES_IN_A_ROW = 5;
+const BROWSER_FAULT = "the browser cannot decode it, or has no sound output";
 const AS_FLAC = "?transcode=1";
 
 export const audio = byId("audio", "audio");
@@ -105,13 +106,14 @@ function giveUp(cue, error) {
   // Many failures mean a missing drive, which going on would not cure.
   if (++failures < MOST_FAILURES_IN_A_ROW) return next();
   failures = 0;
-  toast("Stopped, as several tracks cannot be played. Is the drive with your music connected?");
+  const hint = failedWith(error, 404) ? " Is the drive with your music connected?" : "";
+  toast(`Stopped, as several tracks cannot be played.${hint}`);
 }
 
 audio.addEventListener("error", () => {
   const cue = now.value;
   if (!cue) return;
-  if (audio.src.endsWith(AS_FLAC)) return giveUp(cue, new Error("the browser cannot decode it"));
+  if (audio.src.endsWith(AS_FLAC)) return giveUp(cue, new Error(BROWSER_FAULT));
   const route = audioRoute(cue.track) + AS_FLAC;
   probe(route).then(
     () => now.value === cue && load(route, audio.currentTime),
@@ -120,9 +122,14 @@ audio.addEventListener("error", () => {
 });
 
 audio.addEventListener("playing", () => {
-  failures = 0;
   // Only a head start: what fails here is reported when the track is due.
   warmNext().catch(() => {});
+});
+
+// Without a sound output, Firefox plays a moment of each track before it fails.
+audio.addEventListener("timeupdate", () => {
+  const { played } = audio;
+  if (played.length && played.end(0) - played.start(0) > 1) failures = 0;
 });
 
 audio.addEventListener("ended", next);
