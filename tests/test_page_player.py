@@ -44,7 +44,9 @@ def test_a_missing_file_is_reported_and_passed_over(visit, beets):
     tab.tolerate("404")
     expect(tab.titles()).to_have_text(["Missing", "Lossless"])
     tab.button("Play the playlist").click()
-    expect(tab.notices).to_contain_text("“Missing” cannot be played. The file of Missing is missing")
+    expect(tab.notices).to_contain_text(
+        "“Missing” cannot be played. The file of Missing is missing"
+    )
     expect(tab.playing).to_have_text("Lossless")
     tab.expect_time_past(0)
 
