@@ -7,6 +7,9 @@
 export const count = (number, noun) =>
   `${number.toLocaleString()} ${noun}${number === 1 ? "" : "s"}`;
 
+/** @param {number} number Of a playlist's entries. */
+export const notFound = (number) => number > 0 && `${number.toLocaleString()} not found`;
+
 /** @param {number} seconds */
 export const clock = (seconds) =>
   `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
@@ -25,6 +28,9 @@ export const facts = (...parts) => parts.filter(Boolean).join(" · ");
 
 /** @param {string} text */
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** @param {string} message One of the server's, which may lack its capital and its full stop. */
+export const sentence = (message) => capitalised(message).replace(/[^.]$/, "$&.");
 
 /** @param {string} name */
 export const artistName = (name) => name || "Unknown artist";

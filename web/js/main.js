@@ -1,5 +1,5 @@
 import { ApiError } from "./api.js";
-import { capitalised } from "./format.js";
+import { sentence } from "./format.js";
 import { poll } from "./status.js";
 import { onPress } from "./ui/dom.js";
 import { toast } from "./ui/notices.js";
@@ -10,6 +10,7 @@ import "./library/view.js";
 import "./map/view.js";
 import "./player/bar.js";
 import "./playlist/opener.js";
+import "./playlist/sync.js";
 import "./playlist/view.js";
 import "./suggestions/view.js";
 import "./taste/view.js";
@@ -18,7 +19,7 @@ import "./ui/shortcuts.js";
 
 // A refusal that no view shows in place becomes a toast. An abort only means a newer request.
 addEventListener("unhandledrejection", (event) => {
-  if (event.reason instanceof ApiError) toast(capitalised(event.reason.message));
+  if (event.reason instanceof ApiError) toast(sentence(event.reason.message));
   else if (event.reason?.name !== "AbortError") return;
   event.preventDefault();
 });

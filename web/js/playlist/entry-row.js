@@ -5,14 +5,12 @@ import { now, preview, toggle } from "../player/player.js";
 import { playPlaylist } from "../player/programmes.js";
 import { tuning } from "../suggestions/steering.js";
 import { h, icon, lines } from "../ui/dom.js";
-import { actionRow, trackRow } from "../ui/track-row.js";
-import { bridge, edit, move } from "./store.js";
+import { actionRow, blankCover } from "../ui/row.js";
+import { trackRow } from "../ui/track-row.js";
+import { bridge, edit, keep, move } from "./edits.js";
 
 /** @param {Entry} entry */
 export const entryName = ({ track, label, location }) => track?.title ?? (label || location);
-
-/** @param {number[]} keys */
-export const keep = (keys) => edit({ action: "keep", keys, kept: true }, "Kept as your choice.");
 
 /**
  * @param {Entry} entry
@@ -24,7 +22,7 @@ export function unmatchedRow(entry, buttons, menu) {
   const main = h(
     "div",
     "main unmatched",
-    h("span", "cover blank", icon("warning")),
+    blankCover("warning"),
     lines(name, facts("Not in the library", entry.label && entry.location)),
   );
   return actionRow(name, main, buttons, menu);

@@ -4,24 +4,18 @@ import { watch } from "../cell.js";
 import { capitalised, count, facts } from "../format.js";
 import { Pages } from "../library/pages.js";
 import { status, versions } from "../status.js";
-import { byId, fill, h, icon, lines } from "../ui/dom.js";
+import { byId, fill, h } from "../ui/dom.js";
 import { List } from "../ui/list.js";
 import { view } from "../ui/panes.js";
+import { plainRow } from "../ui/row.js";
 import { failure, showState } from "../ui/states.js";
 import { chart } from "./chart.js";
 
 import "./evaluation.js";
 
 const SOURCE_ICONS = { file: "folder", saved: "playlist", history: "radio" };
+const PROBLEMS_NOTE = "A skipped one is never suggested. A missing one keeps its analysis.";
 const percent = new Intl.NumberFormat("en", { style: "percent" }).format;
-
-/**
- * @param {string} picture
- * @param {string} title
- * @param {string} detail
- */
-const fact = (picture, title, detail) =>
-  h("div", "row", h("div", "main", h("span", "cover blank", icon(picture)), lines(title, detail)));
 
 const sources = new List({
   label: "Sources",
@@ -29,16 +23,20 @@ const sources = new List({
   // Two sources may have one name.
   key: (/** @type {Source} */ source) => source,
   render: ({ kind, name, tracks, notes }) =>
-    fact(SOURCE_ICONS[kind], name, facts(count(tracks, "track"), ...notes)),
+    plainRow(SOURCE_ICONS[kind], name, facts(count(tracks, "track"), ...notes)),
 });
 
 /** @type {Pages<Problem>} */
 const problems = new Pages("problems");
 const problemList = new List({
-  label: "Failed files",
+  label: "Skipped or missing files",
   scroller: byId("problems"),
   key: (/** @type {Problem} */ problem) => problem.id,
-  render: ({ path, problem }) => fact("warning", path, problem),
+  render: ({ path, problem }) => {
+    // A whole path would be cut short before the file's name.
+    const name = path.replace(/.*[\\/]/s, "");
+    return plainRow("warning", name, facts(capitalised(problem), path));
+  },
 });
 
 /**
@@ -56,7 +54,7 @@ function showList(id, list, items, note) {
 }
 
 problems.onchange = () => {
-  const some = `${count(problems.length, "file")} could not be analysed, and will not be suggested.`;
+  const some = `${count(problems.length, "file")}. ${PROBLEMS_NOTE}`;
   showList("problems", problemList, problems, problems.length ? some : "None.");
 };
 
@@ -123,10 +121,8 @@ let loading = false;
 showState(byId("taste-state"), { title: "Reading your playlists…" });
 
 // Learning can outlast a poll, so a change waits for the answer before it.
-watch([view, status, ...Object.values(versions)], async () => {
-  const version = Object.values(versions)
-    .map((cell) => cell.value)
-    .join();
+watch([view, status, versions.model, versions.playlists], async () => {
+  const version = `${versions.model.value} ${versions.playlists.value} ${status.value?.waiting}`;
   if (view.value !== "taste" || loading || version === askedFor) return;
   [askedFor, loading] = [version, true];
   await load().catch(

@@ -22,9 +22,8 @@ export function toast(text, action) {
     action && h("button", { onclick: () => [close(), action.run()] }, action.label),
     iconButton("close", "Dismiss", close),
   );
-  const others = [...toasts.children];
-  others.find((other) => other.textContent === element.textContent)?.remove();
-  others.at(-MOST_TOASTS)?.remove();
+  [...toasts.children].find((other) => other.textContent === element.textContent)?.remove();
+  if (toasts.children.length === MOST_TOASTS) toasts.firstChild?.remove();
   toasts.append(element);
   setTimeout(close, TOAST_MS);
 }
@@ -36,17 +35,9 @@ export function toast(text, action) {
  * @param {{label: string, run: () => unknown}} action
  */
 export function offer(title, text, action) {
-  const dialog = byId("question", "dialog");
   byId("question-title").textContent = title;
   byId("question-text").textContent = text;
   byId("answer").textContent = action.label;
-  byId("answer").onclick = () => {
-    dialog.close();
-    action.run();
-  };
-  dialog.showModal();
-}
-
-for (const button of document.querySelectorAll("[data-closes]")) {
-  button.addEventListener("click", () => button.closest("dialog")?.close());
+  byId("answer").onclick = action.run;
+  byId("question", "dialog").showModal();
 }
