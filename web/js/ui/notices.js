@@ -35,9 +35,17 @@ export function toast(text, action) {
  * @param {{label: string, run: () => unknown}} action
  */
 export function offer(title, text, action) {
+  const dialog = byId("question", "dialog");
   byId("question-title").textContent = title;
   byId("question-text").textContent = text;
   byId("answer").textContent = action.label;
-  byId("answer").onclick = action.run;
-  byId("question", "dialog").showModal();
+  byId("answer").onclick = () => {
+    dialog.close();
+    action.run();
+  };
+  dialog.showModal();
+}
+
+for (const button of document.querySelectorAll("[data-closes]")) {
+  button.addEventListener("click", () => button.closest("dialog")?.close());
 }

@@ -1,7 +1,7 @@
 import { next, previous, seekBy } from "../player/player.js";
 import { save } from "../playlist/files.js";
 import { redo, undo } from "../playlist/history.js";
-import { byId, h, onKeys } from "./dom.js";
+import { byId, h, onKeys, onPress } from "./dom.js";
 import { keyCap } from "./menu.js";
 import { enterPane } from "./panes.js";
 
@@ -65,6 +65,8 @@ byId("key-tables").append(
     ),
   ),
 );
+
+onPress("show-keys", () => byId("keys", "dialog").showModal());
 
 onKeys(document, (name, event) => {
   const target = /** @type {HTMLElement} */ (event.target);
