@@ -108,7 +108,7 @@ def test_the_journey_command(beets):
     between = beets.json("journey", *ends, "-n", 4, "--from", "genres:folk")[1:-1]
     assert {one["id"] for one in between} <= set(beets.ids("ls", "genres:folk"))
     assert "too few tracks" in beets.error("journey", *ends, "-n", 49)
-    assert "not the other end" in beets.error("journey", "--start", "id:1", "--end", "id:1")
+    assert "the same track" in beets.error("journey", "--start", "id:1", "--end", "id:1")
     assert beets.ids("journey", "--start", "id:2..3", "--end", "id:3", "-n", 2) == [2, 3]
     assert "--end" in beets.error("journey", "--start", "id:1")
 
@@ -116,7 +116,9 @@ def test_the_journey_command(beets):
 def test_a_time_counts_the_set_too(analysed):
     assert len(analysed.ids("completeset", "Fog Machines", "-t", 8)) == 11
     assert len(analysed.ids("completeset", "Fog Machines", "-t", 8, "-n", 3)) == 3
-    assert "lasts 2 minutes" in analysed.error("completeset", "Fog Machines", "-t", 1)
+    short = analysed.run("completeset", "Fog Machines", "-t", 60, "--from", "Slow Tides").stderr
+    assert "Only 4 more tracks, of 2 minutes in all, could be found." in short
+    assert "more than 2 minutes" in analysed.error("completeset", "Fog Machines", "-t", 1)
 
 
 def test_flow_orders_the_results_the_file_or_the_set_alone(beets):

@@ -11,6 +11,8 @@ from pathlib import Path
 import pytest
 from helpers import linux_only, song, wait_for
 
+from beetsplug.soundalike.library.workers.tasks import SCHEDULER_GONE
+
 pytestmark = linux_only
 LOOPBACK = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
 
@@ -99,7 +101,7 @@ def test_a_scheduler_that_goes_away(dask, beets, tmp_path):
     process = beets.start("soundalike", "analyze", "--scheduler", address)
     wait_for(lambda: blocked([worker]))
     scheduler.kill()
-    assert process.communicate(timeout=60)[1] == "error: the scheduler has gone\n"
+    assert process.communicate(timeout=60)[1] == f"error: {SCHEDULER_GONE}\n"
 
 
 def test_an_unreachable_scheduler(beets):

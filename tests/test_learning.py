@@ -83,7 +83,7 @@ def test_learn_says_what_it_read_missed_and_saw_change(beets):
     write(beets, "a.m3u", SEED_FILE, "Slow Tides/01 Dawn.flac")
     os.remove(beets.lists / "b.pls")
     report = learn(beets)
-    assert f"Changed: 1 file\n  {beets.lists / 'a.m3u'}\nGone: 1 file" in report
+    assert f"Changed: 1 file\n  {beets.lists / 'a.m3u'}\nGone or ignored: 1 file" in report
 
 
 def test_status_names_the_aspect_that_playlists_were_made_by(empty):

@@ -133,6 +133,16 @@ def test_a_playlist_and_its_file_do_not_vouch_for_what_was_removed(server):
     assert not [one for one in found if "playlist" in " ".join(one["reasons"])]
 
 
+def test_a_restore_keeps_repeats_that_were_there_and_makes_no_new_one(server):
+    data = b"Slow Tides/01 Dawn.flac\n" * 2
+    playlist = server.call("POST", "files?name=twice.m3u", data)
+    server.edit(playlist, "remove", keys=[1])
+    assert len(server.edit(playlist, "restore", keys=[1])["playlist"]["entries"]) == 2
+    server.edit(playlist, "remove", keys=[1, 2])
+    server.edit(playlist, "add", ids=[playlist["entries"][0]["track"]["id"]])
+    assert server.edit(playlist, "restore", keys=[1, 2])["undo"] is None
+
+
 def test_the_command_and_the_page_agree(server, beets):
     playlist = server.post("playlists", name="Mix", ids=[1, 22])
     first = suggested(server, playlist=1)

@@ -152,6 +152,13 @@ def test_minhash_estimates_the_jaccard_index(seed, noise):
     assert estimate == pytest.approx(len(first & second) / len(first | second), abs=0.11)
 
 
+def test_hybrids_closest_seed_counts_shared_playlists():
+    features = np.arange(12.0)[:, None] + np.zeros(3)
+    collection, track = collection_of(features, [[2, 11]]), np.array([2])
+    assert METHODS["content"].closest_seeds(collection, [0, 11], track) == [0]
+    assert METHODS["hybrid"].closest_seeds(collection, [0, 11], track) == [11]
+
+
 def test_the_baselines():
     features = np.random.default_rng(0).normal(size=(6, 3))
     collection = collection_of(features, [[0, 1, 2], [0, 1], [3, 4]], artists="aabbac")

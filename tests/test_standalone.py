@@ -60,13 +60,22 @@ def test_a_folder_is_only_read_and_is_followed_as_it_changes(soundalike, analyse
     assert "Analysed 1 track, and recognised 1 from before.\n4 of 4 tracks ready." in errors
     assert "Seed: Fog Machines - Night" in errors
     assert "untagged" in results
+    assert (
+        len(soundalike(folder, "-n", "2", "Night", "--variety=0").communicate()[0].split("\n")) == 3
+    )
     with serving(soundalike(folder, "--port", "0")) as server:
         assert sorted(album["tracks"] for album in server.get("albums")["albums"]) == [1, 3]
         assert server.get("playlists/1")["entries"][0]["track"]["title"] == "Midday"
 
 
-def test_a_folder_without_music(soundalike, tmp_path):
-    for folder, message in (tmp_path / "own", "found no music"), (tmp_path / "no", "not a folder"):
-        process = soundalike(folder)
+def test_mistakes_get_one_line_with_the_cure(soundalike, tmp_path):
+    for *arguments, message in (
+        (tmp_path / "own", "found no music"),
+        (tmp_path / "no", "not a folder"),
+        ("analyze", "`beet soundalike analyze`"),
+        ("--demo", tmp_path, "either a folder or --demo"),
+        ("--prot", "1", "give a folder of music first"),
+    ):
+        process = soundalike(*arguments)
         assert message in process.communicate()[1]
         assert process.returncode == 1

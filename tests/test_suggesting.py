@@ -131,7 +131,7 @@ def test_variety_can_count_another_field(beets, setting, field):
         (["similar", "Fog Machines - Dåwn"], "(Fog Machines - Dawn)?"),
         (["completeset", "run.m3u"], "use `beet completeset --playlist`"),
         (["soundalike", "similar"], "`beet similar`"),
-        (["similar", "title:a\nb\x1b[2J"], "title:a b [2J"),
+        (["completeset", "--playlist", "a\nb\x1b[2J"], "named a b [2J"),
         (["similar", "id:x"], "invalid query"),
         (["similar", "id:1", "--from", "title:Don't"], "no track matches"),
         (["similar", "id:1", "--from", "id:2", "-o", "a.m3u"], "try a variety of 0"),

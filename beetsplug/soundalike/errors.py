@@ -50,9 +50,8 @@ class ConflictError(SoundalikeError):
 
 
 class NotAnalysedError(SoundalikeError):
-    def __init__(self, *, outdated: bool = False) -> None:
-        when = "with this release and this `excerpts` setting" if outdated else "yet"
-        super().__init__(f"no tracks are analysed {when}: {RUN_ANALYZE}")
+    def __init__(self, message: str = f"no tracks are analysed yet: {RUN_ANALYZE}") -> None:
+        super().__init__(message)
 
 
 class ManyChangedError(SoundalikeError):

@@ -75,7 +75,7 @@ def _timed(db: Database, options: optparse.Values, given: Given) -> Request:
         for slot in given.slots
     )
     if (left := 60 * within("-t", options.time, 0) - seconds) <= 0:
-        raise SoundalikeError(f"-t counts the set too, which lasts {seconds / 60:,.0f} minutes")
+        raise SoundalikeError(f"-t counts the set too: give more than {seconds / 60:,.0f} minutes")
     count = options.limit or MOST_FILTERED_RESULTS
     return given.request._replace(rules=replace(given.request.rules, count=count, seconds=left))
 

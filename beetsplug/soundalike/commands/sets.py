@@ -73,7 +73,9 @@ def _from_saved(db: Database, request: Request, name: str) -> Given:
     from ..library.saved import changes, completing, finding, store
 
     if (playlist_id := store.id_named(db, name)) is None:
-        raise SoundalikeError(f"there is no file and no saved playlist named {name}")
+        raise SoundalikeError(
+            f"there is no file and no saved playlist named {name}: check the path"
+        )
     opened = finding.open_playlist(db, playlist_id, finder := playlists.Finder(db))
     members = opened.playlist.contents.entries()
     unmatched = [m.song.location or m.song.label for m in members if m.key not in opened.found]

@@ -51,8 +51,7 @@ def print_tracks(db: Database, options: optparse.Values, answer: Answer, ids: li
     for item in found:
         ui.print_(format(item))
         if why := whys.get(item["id"]):
-            closest = f"closest to {seeds[why.seed_id].label}: " * (len(answer.seeds) > 1)
-            ui.print_(f"    {closest}{'; '.join(why.reasons)}")
+            ui.print_(f"    closest to {seeds[why.seed_id].label}: {'; '.join(why.reasons)}")
 
 
 def print_json(objects: list[dict[str, Any]]) -> None:

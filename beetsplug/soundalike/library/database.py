@@ -25,6 +25,11 @@ HAS_ITEM = """f.item_id = items.id
     AND (f.path = CAST(items.path AS BLOB) OR f.added = items.added)"""
 # The same, given the analysis version.
 LINKED = f"{HAS_ITEM} AND f.version = ?"
+CURES = {
+    "full": "free some space, and try again",
+    "readonly": "allow writing to its file and folder",
+    "malformed": "restore it from a backup",
+}
 
 
 def id_list(ids: Iterable[int]) -> str:
@@ -146,4 +151,5 @@ def explained_errors() -> Generator[None]:
     except (sqlite3.DatabaseError, DBAccessError) as error:
         if "locked" in str(error):
             raise LibraryBusyError from error
-        raise SoundalikeError(f"cannot use the library: {error}") from error
+        cure = next((f": {cure}" for sign, cure in CURES.items() if sign in str(error)), "")
+        raise SoundalikeError(f"cannot use the library: {error}{cure}") from error

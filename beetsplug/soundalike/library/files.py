@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from beets.util import displayable_path, syspath
 
-from ..errors import NotAnalysedError
+from ..errors import RUN_ANALYZE, NotAnalysedError
 from .database import IN_LIST, LINKED, Database, id_list
 
 
@@ -131,9 +131,16 @@ def any_analysed(db: Database) -> bool:
 
 
 def require_analyses(db: Database) -> None:
-    if not any_analysed(db):
-        others = db.rows("SELECT 1 FROM soundalike_files WHERE version != ? LIMIT 1", db.version)
-        raise NotAnalysedError(outdated=bool(others))
+    if any_analysed(db):
+        return
+    tracks, _, waiting = coverage(db)
+    if tracks and not waiting:
+        raise NotAnalysedError("no track could be analysed: `beet soundalike status` says why")
+    if db.rows("SELECT 1 FROM soundalike_files WHERE version != ? LIMIT 1", db.version):
+        raise NotAnalysedError(
+            f"no tracks are analysed with this release and `excerpts` setting: {RUN_ANALYZE}"
+        )
+    raise NotAnalysedError
 
 
 def describe_problem(file: File) -> str:

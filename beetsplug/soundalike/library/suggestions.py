@@ -113,7 +113,7 @@ def suggest(
     unliked = set(request.unliked)
     seeds = [i for i in dict.fromkeys(request.seeds) if i not in unliked]
     if not seeds:
-        raise SoundalikeError("the tracks to steer away from include every seed")
+        raise SoundalikeError("the tracks to steer away from include every seed: name fewer")
     named = verified(db, [*seeds, *unliked])
     unusable = [file for file in named if not file.analysis_id]
     barred = {file.item_id for file in unusable}

@@ -5,7 +5,7 @@ any order. These structs are stored as JSON: a new field needs a default.
 """
 
 import time
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Hashable, Iterable
 from typing import Annotated
 
 from msgspec import Meta, Struct, field
@@ -49,6 +49,12 @@ class Member(Struct, omit_defaults=True):
     removed_at: float = 0
     """A removed member keeps its place for a while, to be restored there."""
     spelling: Spelling | None = None
+    removed_after: int = 0
+    """The last key at that time. Members with a higher one were added since."""
+
+    def identity(self) -> Hashable:
+        song = self.song
+        return (song.item_id, song.added, self.dismissed) if song.path else self.key
 
 
 class Edit(Struct, tag_field="action", tag=str.lower, forbid_unknown_fields=True):
@@ -144,13 +150,20 @@ class Contents(Struct):
     def remove(self, keys: Collection[int]) -> Edit | None:
         changed = [member for member in self._with(keys) if not member.removed_at]
         for member in changed:
-            member.removed_at = time.time()
+            member.removed_at, member.removed_after = time.time(), self.last_key
         return Restore([member.key for member in changed]) if changed else None
 
     def restore(self, keys: Collection[int]) -> Edit | None:
-        changed = [member for member in self._with(keys) if member.removed_at]
+        """A song that has been added again meanwhile is not to be there twice."""
+        present = sorted((m for m in self.members if not m.removed_at), key=lambda m: m.key)
+        newest = {member.identity(): member.key for member in present}
+        changed = [
+            member
+            for member in self._with(keys)
+            if member.removed_at and newest.get(member.identity(), 0) <= member.removed_after
+        ]
         for member in changed:
-            member.removed_at = 0
+            member.removed_at = member.removed_after = 0
         return Remove([member.key for member in changed]) if changed else None
 
     def keep(self, keys: Collection[int], kept: bool) -> Edit | None:

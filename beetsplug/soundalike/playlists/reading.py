@@ -62,7 +62,7 @@ def _pls_entries(text: str) -> Iterator[Entry]:
 
 def _xspf_entries(text: str) -> Iterator[Entry]:
     if "<!ENTITY" in text:
-        raise SoundalikeError("it defines XML entities, which are not accepted")
+        raise SoundalikeError("it defines XML entities, which are not accepted: export it again")
     try:
         root = ElementTree.fromstring(text.strip())
     except ElementTree.ParseError as error:

@@ -26,10 +26,10 @@ def decode(data: bytes) -> tuple[str, str]:
     # Names are no prose, so the reading that looks tidiest is often the wrong one.
     reading = min(readings, key=lambda r: r.encoding == "cp1252", default=None)
     if reading is None or "\0" in str(reading):
-        raise SoundalikeError("it is not text in UTF-8, UTF-16 or Windows-1252")
+        raise SoundalikeError("it is not text in UTF-8, UTF-16 or Windows-1252: save it as UTF-8")
     return str(reading), reading.encoding
 
 
 def check_size(size: int, largest_mb: int) -> None:
     if size > largest_mb * 10**6:
-        raise SoundalikeError(f"it is over the limit of {largest_mb} MB")
+        raise SoundalikeError(f"it is over the limit of {largest_mb} MB: split it")

@@ -48,7 +48,8 @@ def create_app(live: Live) -> Flask:
 
 def _as_json(error: Exception) -> Response:
     if isinstance(error, RequestEntityTooLarge):
-        error.description = f"the body is over {(request.max_content_length or 0) // 10**6} MB"
+        what = "playlist file" if request.endpoint == "files.import_file" else "body"
+        error.description = f"the {what} is over {(request.max_content_length or 0) // 10**6} MB"
     if isinstance(error, HTTPException):
         response = jsonify(error=error.description)
         response.status_code = error.code or 400

@@ -1,9 +1,8 @@
 // Sends changes to the open playlist, and keeps the steps that undo and redo them.
 
-/** @import {Edit, Entry, Playlist} from "../types.js" */
-import { get, isTemporary, post } from "../api.js";
+/** @import {Edit, Playlist} from "../types.js" */
+import { isTemporary, post } from "../api.js";
 import { Cell, watch } from "../cell.js";
-import { count } from "../format.js";
 import { announce, toast } from "../ui/notices.js";
 import { enqueue } from "./queue.js";
 import { accept, openId, playlist, show } from "./store.js";
@@ -19,28 +18,11 @@ watch([openId], () => {
 });
 
 /** @type {(edit: Edit) => Step} */
-const sending = (edit) => async () => (await send("edits", edit)).reverse;
-
-/**
- * Puts removed entries back, except those whose tracks another tab has added since.
- * @param {number[]} keys
- * @param {Entry[]} former The entries before the removal, among which repeats are meant.
- * @returns {Step}
- */
-function restoring(keys, former) {
-  const trackOf = new Map(former.map(({ key, track }) => [key, track?.id]));
-  return async () => {
-    /** @type {Playlist} */
-    const latest = await get(`playlists/${openId.value}`);
-    const newer = latest.entries.filter(({ key }) => !trackOf.has(key));
-    const added = new Set(newer.flatMap(({ track }) => track?.id ?? []));
-    const absent = keys.filter((key) => !added.has(trackOf.get(key) ?? 0));
-    const reverse = await sending({ action: "restore", keys: absent })();
-    const again = keys.length - absent.length;
-    if (again) toast(`Already back in the playlist: ${count(again, "track")}`);
-    return reverse;
-  };
-}
+const sending = (edit) => async () => {
+  const { reverse } = await send("edits", edit);
+  if (edit.action === "restore" && !reverse) toast("Already back in the playlist");
+  return reverse;
+};
 
 /**
  * @param {string} route
@@ -52,9 +34,7 @@ async function send(route, body) {
   const { id, entries } = /** @type {Playlist} */ (playlist.value);
   const { playlist: answer, undo, note } = await post(`playlists/${id}/${route}`, body);
   accept(answer);
-  const reverse =
-    undo && (undo.action === "restore" ? restoring(undo.keys, entries) : sending(undo));
-  return { reverse, note, added: answer.entries.length - entries.length };
+  return { reverse: undo && sending(undo), note, added: answer.entries.length - entries.length };
 }
 
 /**

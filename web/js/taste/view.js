@@ -78,7 +78,7 @@ const charts = ({ leans, aspects, signals }) => [
     "What you listen for",
     leans
       ? "How much each aspect of sound holds your playlists together. Ticks show equal weights."
-      : "Your playlists show no leaning yet, so all features of sound weigh the same.",
+      : "Your playlists show no leaning yet. These bars only count each aspect's features.",
     aspects.map(({ name, share, equal }) => ({
       name: capitalised(name),
       value: share,

@@ -131,7 +131,7 @@ def checked_name(db: Database, name: str, playlist_id: int) -> str:
     if not (name := _tidy(name)):
         raise SoundalikeError("a playlist needs a name")
     if id_named(db, name) not in {None, playlist_id}:
-        raise ConflictError(f"another playlist is named {name}")
+        raise ConflictError(f"another playlist is named {name}: choose another name")
     return name
 
 

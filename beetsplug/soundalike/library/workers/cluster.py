@@ -15,7 +15,7 @@ from ... import audio
 from ...errors import ClusterError, SoundalikeError
 from ...phrases import shown
 from ...settings import Settings
-from .tasks import Crew, Task
+from .tasks import SCHEDULER_GONE, Crew, Task
 
 PATIENCE_SECONDS = 10
 LEAST_QUEUED = 64  # Leaves work for workers that join later.
@@ -33,7 +33,7 @@ def crew(settings: Settings, known: bytes) -> Generator[Crew]:
             try:
                 future: Future[Any] = executor.submit(_do, audio.ANALYSIS_VERSION, task, *arguments)
             except Exception as error:
-                raise ClusterError("the scheduler has gone") from error
+                raise ClusterError(SCHEDULER_GONE) from error
             return future
 
         yield Crew(submit, max(QUEUED_A_THREAD * sum(client.nthreads().values()), LEAST_QUEUED))
@@ -57,7 +57,7 @@ def _connected(address: str) -> Generator[Any]:
         try:
             client.wait_for_workers(1, timeout=PATIENCE_SECONDS)
         except TimeoutError:
-            raise ClusterError(f"the scheduler at {address} has no workers") from None
+            raise ClusterError(f"the scheduler at {address} has no workers: start one") from None
         _check_installations(client)
         yield client
 

@@ -81,7 +81,7 @@ def _outcome(file: File, future: futures.Future[Any]) -> Outcome:
     except futures.BrokenExecutor as error:
         raise SoundalikeError(f"the analysis workers stopped: {error}") from error
     except futures.CancelledError as error:
-        raise ClusterError("the scheduler has gone") from error
+        raise ClusterError(tasks.SCHEDULER_GONE) from error
     except ClusterError:
         raise
     except futures.TimeoutError:

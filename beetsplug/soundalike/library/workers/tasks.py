@@ -10,6 +10,8 @@ from ...audio.analyse import analyse_file, mfcc_frames
 from ...audio.key import audio_key
 from ...audio.sources import open_source
 
+SCHEDULER_GONE = "the scheduler has gone: run this again, and it goes on from here"
+
 Task = Callable[[str, bool, bytes], object]
 """Takes a path, whether to use the paper's block, and the known keys joined together."""
 
