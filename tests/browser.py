@@ -48,7 +48,7 @@ class Tab:
     def __init__(self, context, server, errors):
         self.server, self.errors, self.tolerated = server, errors, []
         self.page = page = context.new_page()
-        page.on("pageerror", errors.append)
+        page.on("pageerror", lambda error: errors.append(error))
         page.on("console", self.note_message)
         page.goto(server.url)
         self.search = page.get_by_role("searchbox", name="Search the library")

@@ -10,7 +10,7 @@ import soxr
 from helpers import RATE, encode
 
 FORMATS = {
-    "a.mp3": {},
+    "a.mp3": {"bit_rate": 64_000},
     "a.m4a": {},
     "alac.m4a": {"codec": "alac"},
     "a.flac": {},

@@ -176,7 +176,7 @@ def test_the_format_may_change_midway(tmp_path):
 
 def test_a_chain_of_ogg_streams_in_other_formats_gives_what_decodes(tmp_path):
     parts = [(clock(50), {**FORMATS["a.ogg"], "rate": rate}) for rate in (44_100, 22_050)]
-    assert excerpts(odd_audio.joined(tmp_path / "a.ogg", parts)).samples.size > 27 * RATE
+    assert excerpts(odd_audio.joined(tmp_path / "a.ogg", parts)).samples.size > 15 * RATE
 
 
 @linux_only

@@ -72,6 +72,8 @@ def test_a_bad_line_is_named_and_costs_only_itself(tmp_path):
     (tmp_path / "a.jsonl").write_text(LINES + '\n{"listened_at": 16')
     assert read(tmp_path / "a.jsonl") == LISTENS
     assert read_history(tmp_path / "a.jsonl")[1] == ["line 3 is not a ListenBrainz listen"]
+    (tmp_path / "a.csv").write_text("artist,title,time\nA,B,1700000000\n,,\njunk\n")
+    assert read_history(tmp_path / "a.csv")[1] == ["line 4 lacks an artist, a title or a time"]
 
 
 @pytest.mark.parametrize(

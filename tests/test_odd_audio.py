@@ -47,7 +47,7 @@ def write_forms(folder, music):
     odd_audio.dsf(folder / "a.dsf", len(music) // RATE, {0: music})
     odd_audio.remuxed(folder / "picture.m4a", folder / "a.m4a", picture_first=True)
     odd_audio.flac_without_length(folder / "no length.flac", music)
-    odd_audio.with_bad_frames(encode(folder / "bad frames.mp3", music))
+    odd_audio.with_bad_frames(encode(folder / "bad frames.mp3", music, bit_rate=64_000))
     odd_audio.mp3_that_changes_format(folder / "changing.mp3", music)
     odd_audio.vorbis_with_repeated_headers(folder / "repeated.ogg", music)
     os.truncate(cut := encode(folder / "cut.flac", music), cut.stat().st_size * 2 // 3)

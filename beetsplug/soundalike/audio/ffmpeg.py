@@ -25,6 +25,7 @@ LENIENT_TAGS: dict[str, Any] = (
 )
 READ_SIZE = 8192  # A seek probes many places, and reads this much at each.
 MOST_BAD_PACKETS = 200
+LONGEST_PACKET_SECONDS = 300  # A jump in the timestamps shows as a longer one.
 # WMA's decoder takes encrypted packets, and makes noise of them.
 DRM_MARKS = {"ASF_Protection_Type", "encryption"}
 WARM_UP_SECONDS = 0.1  # Lossy decoders need earlier packets to settle.
@@ -82,7 +83,8 @@ class FFmpegSource:
 
     def measure(self) -> float:
         self._reopen()  # Fast seeks rely on the stated length.
-        return sum(packet.duration or 0 for packet in self._packets(0)) * self._tick
+        ticks = (packet.duration or 0 for packet in self._packets(0))
+        return sum(n for n in ticks if n * self._tick < LONGEST_PACKET_SECONDS) * self._tick
 
     def chunks(self, start: float) -> Iterator[bytes]:
         return map(bytes, self._packets(start))
@@ -128,5 +130,6 @@ class FFmpegSource:
                 arrived = arrived or (packet.pts or 0) + (packet.duration or 0) > target
                 if arrived and packet.size:
                     yield packet
-        except av.FFmpegError:  # The stream ends here, and the demuxer may not recover.
+        except (av.FFmpegError, IndexError):  # The latter when a new stream begins midway.
+            # The audio ends here, and the demuxer may not recover.
             self._met_damage = True

@@ -120,7 +120,7 @@ def _parts(path: Path, analysis_version: str) -> Iterator[Part]:
         raise SoundalikeError(f"it cannot be read: {error.strerror}") from error
     except (
         *(zipfile.BadZipFile, zlib.error, OSError, EOFError),
-        *(KeyError, ValueError, RuntimeError),
+        *(msgspec.DecodeError, KeyError, ValueError, RuntimeError),
     ) as error:
         raise SoundalikeError(
             "it is damaged, or `beet soundalike export` did not write it"

@@ -41,14 +41,14 @@ def body(form: type[T]) -> T:
         raise UnsupportedMediaType("send the body as application/json")
     try:
         return msgspec.json.decode(data or b"{}", type=form)
-    except (ValueError, RecursionError) as error:
+    except (msgspec.DecodeError, ValueError, RecursionError) as error:
         raise BadRequest(f"bad body: {error}") from error
 
 
 def parameters(form: type[T]) -> T:
     try:
         return msgspec.convert(request.args.to_dict(), form, strict=False)
-    except ValueError as error:
+    except (msgspec.DecodeError, ValueError) as error:
         raise BadRequest(f"bad parameter: {error}") from error
 
 
