@@ -10,7 +10,7 @@ BAD = {
     "auto": ["maybe", 2],
     "jobs": [-1, 1.5, "two", True],
     "timeout": [0, "long", float("nan")],
-    "excerpts": ["all", None],
+    "excerpts": ["all", 3],
     "variety": [2, "0,3"],
     "variety_field": ["", 3],
     "relative_to": [3, "libary"],
@@ -39,6 +39,11 @@ def test_a_bad_value_names_its_key(key):
     for value in *BAD[key], *BAD_FOR_ALL:
         with pytest.raises(confuse.ConfigError, match=rf"soundalike\.{key}\b"):
             parse(**{key: value})
+
+
+def test_numbers_may_be_quoted_and_settings_left_blank():
+    assert parse(variety="0.5", port="80") == parse(variety=0.5, port=80)
+    assert parse(**dict.fromkeys(DEFAULTS)) == parse()
 
 
 def test_a_mistyped_key_is_named_with_the_likely_one(beets):

@@ -27,9 +27,6 @@ class SoundalikePlugin(BeetsPlugin):
     def __init__(self) -> None:
         super().__init__("soundalike")
         self.config.add(DEFAULTS)
-        for source in self.config.root().sources:
-            if source.get(self.name, {}) is None:  # A heading with nothing under it.
-                del source[self.name]
         self.config["password"].redact = True
         self.template_fields["similarity"] = queries.similarity
         self.register_listener("library_opened", queries.note_library)

@@ -1,6 +1,7 @@
 """The plugin's configuration, checked once."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,6 +28,7 @@ DEFAULTS = {
     "password": None,
     "hostnames": [],
 }
+NOT_BLANK = {name for name, default in DEFAULTS.items() if default is not None}
 HIGHEST_PORT = 65_535
 BASES = ("playlist", "library", "absolute")
 
@@ -61,6 +63,7 @@ class Settings(NamedTuple):
 
     @classmethod
     def parse(cls, config: confuse.ConfigView) -> "Settings":
+        _drop_blanks(config)
         _check_names(config)
         prefix = _text(config["prefix"])
         return cls(
@@ -82,6 +85,16 @@ class Settings(NamedTuple):
             password=_text(config["password"]),
             hostnames=[view.as_str() for view in _each(config["hostnames"])],
         )
+
+
+def _drop_blanks(config: confuse.ConfigView) -> None:
+    """A heading or a setting with nothing after it is as good as absent."""
+    for given, source in list(config.resolve()):
+        if given is None:
+            del source[config.name]
+        elif isinstance(given, dict):
+            for name in [name for name in given if given[name] is None and name in NOT_BLANK]:
+                del given[name]
 
 
 def _check_names(config: confuse.ConfigView) -> None:
@@ -131,10 +144,10 @@ def _playlist_paths(config: confuse.ConfigView) -> list[Path]:
 
 
 def _number(view: confuse.ConfigView, lowest: float, highest: float) -> float:
-    value = view.as_number()
-    if isinstance(value, bool) or not lowest <= value <= highest:
-        raise confuse.ConfigValueError(f"{view.name}: must be from {lowest} to {highest}")
-    return value
+    with suppress(ValueError):  # As text, so that a number may stand in quotes and `yes` is none.
+        if lowest <= (value := float(str(view.get()))) <= highest:
+            return value
+    raise confuse.ConfigValueError(f"{view.name}: must be a number from {lowest} to {highest}")
 
 
 def _whole(view: confuse.ConfigView, lowest: int, highest: int) -> int:
