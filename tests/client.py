@@ -21,6 +21,11 @@ def serving(process):
     assert process.returncode == 0, errors
 
 
+def track_ids(playlist):
+    """None stands for an entry that is not in the library."""
+    return [entry["track"] and entry["track"]["id"] for entry in playlist["entries"]]
+
+
 class Server:
     def __init__(self, url):
         self.url = url
@@ -51,6 +56,9 @@ class Server:
 
     def edit(self, playlist, action, status=200, **fields):
         return self.post(f"playlists/{playlist['id']}/edits", status, action=action, **fields)
+
+    def suggested(self, **body):
+        return [one["track"]["id"] for one in self.post("suggestions", **body)["suggestions"]]
 
     def finished(self, route):
         """The result of work in the background."""

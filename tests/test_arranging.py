@@ -4,6 +4,7 @@ import itertools
 
 import numpy as np
 import pytest
+from client import track_ids
 from hypothesis import given
 from hypothesis import strategies as st
 from libraries import SEEDS
@@ -173,7 +174,7 @@ def test_similar_albums_and_artists(beets):
 
 def test_the_same_through_the_api(server, beets):
     def ids(answer):
-        return [entry["track"]["id"] for entry in answer["playlist"]["entries"]]
+        return track_ids(answer["playlist"])
 
     playlist = server.post("playlists", name="Mix", ids=[1, 33, 34, 35])
     assert server.get("playlists/1/outliers") == {"keys": [1]}

@@ -177,6 +177,8 @@ def test_lists_that_other_plugins_write_and_ignored_ones_are_not_learned(beets):
         3,
     )
     assert "Learned from 1 playlist," in report
+    beets.configure(playlists=["my lists"], playlists_ignore=["old", "x*.m3u"])
+    assert "Learned from 1 playlist," in learn(beets)  # What they left behind is still theirs.
 
 
 def test_history_is_learned_as_runs_with_album_plays_discounted(beets):

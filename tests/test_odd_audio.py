@@ -25,11 +25,6 @@ def import_folder(beets, folder):
     return ids
 
 
-def suggested(server, seed, **body):
-    found = server.post("suggestions", seeds=[seed], variety=0, **body)["suggestions"]
-    return [one["track"]["id"] for one in found]
-
-
 def recorded(samples):
     """Add the hiss that any recording has, and that the lower quality of a form hides in."""
     return samples + 0.005 * np.random.default_rng(0).standard_normal(len(samples))
@@ -71,7 +66,7 @@ def test_the_same_music_in_any_form_is_nearest_to_its_original(beets):
     with beets.serving() as server:
         among = f"id:..48 , id:{original}"
         for name, item_id in forms.items():
-            assert suggested(server, item_id, filter=among)[0] == original, name
+            assert server.suggested(seeds=[item_id], variety=0, filter=among)[0] == original, name
         for name in "a.dsf", "a.wma", "repeated.ogg":
             played = server.send("GET", f"/api/tracks/{forms[name]}/audio?transcode=1")
             assert played.data.startswith(b"fLaC"), name
@@ -108,7 +103,7 @@ def test_what_has_nothing_to_hear_is_skipped_with_the_reason(beets, tmp_path):
             assert any(name in line and reason in line for line in report), name
             assert reason in problems[ids[name]]
             assert reason in server.post("suggestions", 400, seeds=[ids[name]])["error"]
-        assert max(suggested(server, 1, count=99)) == 48
+        assert max(server.suggested(seeds=[1], variety=0, count=99)) == 48
         assert "DRM" in server.get(f"tracks/{ids['a.wma']}/audio", 400)["error"]
 
 
@@ -128,7 +123,7 @@ def test_a_ten_hour_mix_and_a_huge_dsf_are_read_only_in_part(beets):
     assert "50 of 50 tracks ready" in beets.analyze()
     assert beets.sql("SELECT max(seconds) FROM soundalike_analyses")[0][0] > 10 * 3600
     with beets.serving() as server:
-        nearest = suggested(server, ids["a.dsf"], filter="id:..48")[0]
+        nearest = server.suggested(seeds=[ids["a.dsf"]], variety=0, filter="id:..48")[0]
     assert nearest in beets.ids("ls", "genres:Techno")
 
 

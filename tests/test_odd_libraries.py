@@ -1,5 +1,6 @@
 """Libraries that are tiny, alike or oddly tagged, through the commands and the page's server."""
 
+import re
 import shutil
 
 import pytest
@@ -7,15 +8,16 @@ from helpers import encode, song
 
 from beetsplug.soundalike.recommend.methods import METHODS
 
+# With the fewest distinct tracks that each needs, and what it says of fewer.
 COMMANDS = (
-    ("completeset", "id:1", "--explain", "--order", "flow"),
-    ("completeset", "id:1..", "--outliers"),
-    ("similar", "id:1", "--artists"),
-    ("journey", "--start", "id:1", "--end", "id:1..", "-n", 3),
-    ("soundalike", "learn"),
-    ("soundalike", "mixes"),
-    ("soundalike", "evaluate"),
-    ("soundalike", "tag", "genre"),
+    (("completeset", "id:1", "--explain", "--order", "flow"), 2, "No suggestions: "),
+    (("completeset", "id:1..", "--outliers"), 3, "3 or more analysed tracks"),
+    (("similar", "id:1", "--artists"), 2, "No suggestions: "),
+    (("journey", "--start", "id:1", "--end", "id:1..", "-n", 3), 3, "choose two|ask for fewer"),
+    (("soundalike", "learn"), 1, ""),
+    (("soundalike", "mixes"), 5, "analyse more music"),
+    (("soundalike", "evaluate"), 1, ""),
+    (("soundalike", "tag", "genre"), 99, "set genres on 10 or more"),
 )
 
 
@@ -27,13 +29,13 @@ def test_every_feature_answers_or_says_what_to_do(empty, count, identical):
     empty.configure(auto=True, playlists="lists")
     empty.run("import", "-s", empty.music)
 
-    for command in COMMANDS:
-        process = empty.start(*command)
-        out, errors = process.communicate(timeout=120)
-        assert "Traceback" not in errors, errors
-        assert "Warning" not in errors, errors
-        assert "nan" not in out.split()
-        assert out or errors.splitlines()[-1].startswith(("error: ", "No suggestions: ")), command
+    for command, fewest, cure in COMMANDS:
+        out, errors = empty.start(*command).communicate(timeout=120)
+        assert not re.search(r"Traceback|Warning|\bnan\b", out + errors), errors
+        if (1 if identical else count) >= fewest:
+            assert out, errors
+        else:
+            assert re.search(cure, errors.splitlines()[-1]), command
     with empty.serving() as server:
         assert len(server.finished("map")["ids"]) == count
         for method in METHODS.keys() - {"artist", "cooccurrence"}:
@@ -62,8 +64,7 @@ def test_common_or_missing_tags_do_not_make_one_song_or_one_artist(beets, tags):
     limit = [] if tags.get("artist") == "Mozart" else ["--per-artist", 1]
     assert set(beets.ids("similar", "id:49", "--from", "id:49..", *limit)) == others
     with beets.serving() as server:
-        found = server.post("suggestions", seeds=[49], filter="id:49..")["suggestions"]
-        assert {one["track"]["id"] for one in found} == others
+        assert set(server.suggested(seeds=[49], filter="id:49..")) == others
 
 
 def test_the_playlist_folder_is_made_on_first_use_but_not_in_place_of_an_unmounted_one(beets):
@@ -79,6 +80,6 @@ def test_a_heading_with_no_settings_and_an_exclusion_with_no_match(beets):
     beets.configure(exclude="gnere:audiobook")
     assert "soundalike.exclude: no track matches gnere:audiobook" in beets.status()
     (beets.home / "config.yaml").write_text(
-        f"plugins: soundalike\ndirectory: {beets.music}\nsoundalike:\n"
+        f"plugins: soundalike\ndirectory: {beets.music}\nsoundalike:\nplaylist:\n"
     )
     assert len(beets.ids("similar", "id:1")) == 10

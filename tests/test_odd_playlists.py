@@ -4,6 +4,7 @@ import unicodedata
 from urllib.parse import quote
 
 import pytest
+from client import track_ids
 from helpers import encode, song
 
 NAMES = ["Björk/Post/1+1 = 100% #1.flac", "Slow Tides/03 Dusk.flac", "Fog Machines/01 Dawn.flac"]
@@ -44,10 +45,6 @@ def spellings(music):
         "a.PLS": f"[playlist]\n{pls}".encode(),
         "a.xspf": f"<playlist><trackList>{xspf}</trackList></playlist>".encode(),
     }
-
-
-def track_ids(playlist):
-    return [entry["track"] and entry["track"]["id"] for entry in playlist["entries"]]
 
 
 def opened(server, name):

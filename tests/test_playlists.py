@@ -102,6 +102,10 @@ def test_files_that_are_no_playlist_are_refused(tmp_path):
         (Entry("/srv/C/Both/Song.flac"), 6),
         (Entry("F:/D/Tune.ogg"), 7),
         (Entry("01 Intro.mp3", "B - Intro", 40), 3),
+        (Entry("old/place.mp3", "Jóga - Björk", 300), 1),
+        (Entry("smb://nas/share/Bj%C3%B6rk/Homogenic/02%20J%C3%B3ga.flac"), 1),
+        (Entry("Live/05 Jóga.mp3", "Björk - Jóga", 400), None),
+        (Entry("spotify:track:123", "Björk - Jóga"), None),
         (Entry("01 Intro.mp3"), None),
         (Entry("/srv/Z/Homogenic/02 Jóga.mp3", "Z - Jóga", 200), None),
         (Entry("02 Jóga.mp3", "Z - Jóga"), None),
@@ -192,6 +196,7 @@ def test_completing_a_playlist_keeps_its_order_and_names_what_is_unmatched(analy
 
     analysed.run("completeset", "--playlist", path, "-n", 3, "-o", path, "--force")
     assert locations(path) == [locations(out)[0], given[1], *locations(out)[1:]]
+    assert [locations(backup) for backup in tmp_path.rglob("*.bak")] == [given]
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import msgspec
+from client import track_ids
 from helpers import encode, song, tag, wait_for
 from hypothesis import given
 from hypothesis import strategies as st
@@ -12,17 +13,9 @@ from hypothesis import strategies as st
 from beetsplug.soundalike.playlists.editing import Contents, Song
 
 
-def ids(playlist):
-    return [entry["track"] and entry["track"]["id"] for entry in playlist["entries"]]
-
-
 def names(playlist):
     tracks = [entry["track"] for entry in playlist["entries"]]
     return [track and f"{track['artist']} - {track['title']}" for track in tracks]
-
-
-def suggested(server, **body):
-    return [one["track"]["id"] for one in server.post("suggestions", **body)["suggestions"]]
 
 
 @given(st.data())
@@ -54,15 +47,20 @@ def test_edits_outlast_a_restart_and_can_be_undone(beets):
         playlist = server.post("playlists", name=" Late\nnight ", ids=[1, 2, 3, 2])
         assert server.post("playlists", name="LATE night")["name"] == "LATE night 2"
         server.edit(playlist, "rename", 409, name="late night 2")
-        assert ids(server.edit(playlist, "add", ids=[3, 9], before=2)["playlist"]) == [1, 9, 2, 3]
-        assert ids(server.edit(playlist, "move", key=1)["playlist"]) == [9, 2, 3, 1]
+        assert track_ids(server.edit(playlist, "add", ids=[3, 9], before=2)["playlist"]) == [
+            1,
+            9,
+            2,
+            3,
+        ]
+        assert track_ids(server.edit(playlist, "move", key=1)["playlist"]) == [9, 2, 3, 1]
         undo = server.edit(playlist, "remove", keys=[2, 3])["undo"]
         server.call("DELETE", "playlists/1", status=204)
         server.get("playlists/1", 404)
     with beets.serving() as server:
-        assert ids(server.post("playlists/1/restore")) == [9, 1]
+        assert track_ids(server.post("playlists/1/restore")) == [9, 1]
         restored = server.edit(playlist, **undo)["playlist"]
-        assert (restored["name"], ids(restored), restored["length"]) == (
+        assert (restored["name"], track_ids(restored), restored["length"]) == (
             "Late night",
             [9, 2, 3, 1],
             128,
@@ -85,7 +83,7 @@ def test_two_servers_and_an_import_lose_no_edit(beets):
 
         list(pool.map(add, range(1, 49)))
         importing.result()
-        assert sorted(ids(servers[1].get("playlists/1"))) == list(range(1, 49))
+        assert sorted(track_ids(servers[1].get("playlists/1"))) == list(range(1, 49))
         wait_for(lambda: servers[0].get("tracks", q="new")["total"])
 
 
@@ -97,7 +95,7 @@ def test_entries_follow_their_songs_through_the_library(server, beets):
     assert names(server.get("playlists/1")) == before
     beets.run("import", "-L", "album:Drum Machines")
     assert names(server.get("playlists/1")) == before
-    assert ids(server.get("playlists/1"))[:2] != [1, 2]
+    assert track_ids(server.get("playlists/1"))[:2] != [1, 2]
 
     # Another song takes the id and the path of a removed one.
     path = beets.music / "Extra Lives/01 Dawn.flac"
@@ -133,28 +131,33 @@ def test_a_playlist_and_its_file_do_not_vouch_for_what_was_removed(server):
     assert not [one for one in found if "playlist" in " ".join(one["reasons"])]
 
 
-def test_a_restore_keeps_repeats_that_were_there_and_makes_no_new_one(server):
-    data = b"Slow Tides/01 Dawn.flac\n" * 2
-    playlist = server.call("POST", "files?name=twice.m3u", data)
+def test_a_restore_keeps_repeats_that_were_there_and_makes_no_new_one(server, beets):
+    playlist = server.call("POST", "files?name=twice.m3u", b"Slow Tides/01 Dawn.flac\n" * 2)
     server.edit(playlist, "remove", keys=[1])
     assert len(server.edit(playlist, "restore", keys=[1])["playlist"]["entries"]) == 2
-    server.edit(playlist, "remove", keys=[1, 2])
-    server.edit(playlist, "add", ids=[playlist["entries"][0]["track"]["id"]])
-    assert server.edit(playlist, "restore", keys=[1, 2])["undo"] is None
+
+    playlist = server.post("playlists", ids=[1])
+    server.edit(playlist, "remove", keys=[1])
+    beets.run("import", "-L", "artist:Drum")
+    beets.analyze()
+    server.edit(playlist, "add", ids=beets.ids("ls", "artist:Drum", "title:Dawn"))
+    assert server.edit(playlist, "restore", keys=[1])["undo"] is None
+    server.edit(playlist, "remove", keys=[2])
+    assert len(server.edit(playlist, "restore", keys=[1, 2])["playlist"]["entries"]) == 1
 
 
 def test_the_command_and_the_page_agree(server, beets):
     playlist = server.post("playlists", name="Mix", ids=[1, 22])
-    first = suggested(server, playlist=1)
+    first = server.suggested(playlist=1)
     server.edit(playlist, "dismiss", ids=first[:1])
-    second = suggested(server, playlist=1)
+    second = server.suggested(playlist=1)
     assert first[0] not in second
     # Sound alone, as bare seeds would have the playlist itself for evidence once it is learned.
-    by_seeds = suggested(server, seeds=[1, 22], unlike=first[:1], method="sound")
-    assert by_seeds == suggested(server, playlist=1, method="sound")
+    by_seeds = server.suggested(seeds=[1, 22], unlike=first[:1], method="sound")
+    assert by_seeds == server.suggested(playlist=1, method="sound")
     assert second == beets.ids("completeset", "--playlist", "mix")
     server.edit(playlist, "remove", keys=[server.get("playlists/1")["dismissed"][0]["key"]])
-    assert suggested(server, playlist=1) == first
+    assert server.suggested(playlist=1) == first
 
     filtered = server.post("suggestions", playlist=1, filter="artist:fog", method="emd")
     assert {one["track"]["artist"] for one in filtered["suggestions"]} == {"Fog Machines"}
@@ -167,7 +170,7 @@ def test_the_command_and_the_page_agree(server, beets):
 
 def test_a_radio_plays_everything_once(server):
     heard = [1]
-    while more := suggested(server, seeds=heard[-3:], heard=heard, shuffle=len(heard)):
+    while more := server.suggested(seeds=heard[-3:], heard=heard, shuffle=len(heard)):
         heard += more
     assert sorted(heard) == list(range(1, 49))
 
@@ -181,7 +184,7 @@ def test_only_what_is_kept_by_choice_is_learned_from(server, beets):
     server.post("playlists/1/save")
     assert [source["tracks"] for source in server.get("taste")["sources"]] == [3, 3]
     assert "Learned from 1 playlist, with 3 tracks" in beets.status()
-    assert ids(server.edit(playlist, **completed["undo"])["playlist"]) == [1, 22]
+    assert track_ids(server.edit(playlist, **completed["undo"])["playlist"]) == [1, 22]
 
     (reasons,) = (
         one["reasons"]

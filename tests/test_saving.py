@@ -168,6 +168,7 @@ def test_a_path_that_the_encoding_lacks_is_refused():
         ("/home/music/A/1.flac", "/home/music/B b/2.flac"),
         ("/srv/A/1.flac", "/srv/B b/2.flac"),
         ("E:\\A\\1.flac", "E:\\B b\\2.flac"),
+        ("file://E:\\A\\1.flac", "file://E:\\B b\\2.flac"),
         ("file:///home/music/A/1.flac", "file:///home/music/B%20b/2.flac"),
     ],
 )

@@ -68,13 +68,14 @@ def test_a_folder_is_only_read_and_is_followed_as_it_changes(soundalike, analyse
         assert server.get("playlists/1")["entries"][0]["track"]["title"] == "Midday"
 
 
-def test_mistakes_get_one_line_with_the_cure(soundalike, tmp_path):
+def test_mistakes_get_one_line_with_the_cure(soundalike, analysed, tmp_path):
     for *arguments, message in (
         (tmp_path / "own", "found no music"),
         (tmp_path / "no", "not a folder"),
         ("analyze", "`beet soundalike analyze`"),
         ("--demo", tmp_path, "either a folder or --demo"),
-        ("--prot", "1", "give a folder of music first"),
+        ("--no-browser", "give a folder of music"),
+        ("-n", "3", analysed.music, "-n needs a query"),
     ):
         process = soundalike(*arguments)
         assert message in process.communicate()[1]

@@ -7,7 +7,7 @@ from collections.abc import Generator
 from contextlib import contextmanager
 from pathlib import Path
 
-from .errors import writing_to
+from .errors import SoundalikeError, writing_to
 
 
 def write_file(path: Path, data: bytes) -> None:
@@ -20,6 +20,8 @@ def replacing(path: Path) -> Generator[Path]:
     """Yield a file to write, which then takes the place of `path` in one step."""
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
+    if os.path.exists(target) and not os.access(target, os.W_OK):
+        raise SoundalikeError(f"{path} is read-only: allow writing to it, or choose another")
     with writing_to(path):
         try:
             yield draft

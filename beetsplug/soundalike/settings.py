@@ -29,6 +29,7 @@ DEFAULTS = {
     "hostnames": [],
 }
 NOT_BLANK = {name for name, default in DEFAULTS.items() if default is not None}
+OTHER_PLUGINS = ("playlist", "smartplaylist", "importfeeds")  # Their settings are read too.
 HIGHEST_PORT = 65_535
 BASES = ("playlist", "library", "absolute")
 
@@ -89,11 +90,13 @@ class Settings(NamedTuple):
 
 def _drop_blanks(config: confuse.ConfigView) -> None:
     """A heading or a setting with nothing after it is as good as absent."""
-    for given, source in list(config.resolve()):
-        if given is None:
-            del source[config.name]
-        elif isinstance(given, dict):
-            for name in [name for name in given if given[name] is None and name in NOT_BLANK]:
+    for heading in config.name, *OTHER_PLUGINS:
+        for given, source in list(config.root()[heading].resolve()):
+            if given is None:
+                del source[heading]
+    for given, _ in config.resolve():
+        if isinstance(given, dict):
+            for name in [name for name in NOT_BLANK if given.get(name, "") is None]:
                 del given[name]
 
 

@@ -2,7 +2,6 @@
 
 import optparse
 from dataclasses import replace
-from pathlib import Path
 
 from ..errors import SoundalikeError
 from ..library import listings, picking
@@ -62,8 +61,7 @@ def _complete(db: Database, options: optparse.Values, given: Given) -> None:
     if options.pretend:
         tell(f"Would add {counted(len(ids), 'track')} to {shown(options.playlist)}.")
     elif options.append and given.append and ids:
-        backup = given.append(ids)
-        kept = f" The previous version is {shown(backup)}." if isinstance(backup, Path) else ""
+        kept = showing.where_kept(given.append(ids))
         tell(f"Added {counted(len(ids), 'track')} to {shown(options.playlist)}.{kept}")
     showing.print_tracks(db, options, answer, ids)
 

@@ -34,10 +34,10 @@ def commands() -> list[Subcommand]:
     )
     soundalike.parser.disable_interspersed_args()
     soundalike.func = lambda lib, _, args: _run(lib, *parse_action(args))
-    return [soundalike, _similar(), _completeset(), _journey()]
+    return [soundalike, similar(), _completeset(), _journey()]
 
 
-def _similar() -> Subcommand:
+def similar() -> Subcommand:
     command = _command("similar", "QUERY", "list what sounds like a track, album or artist")
     add = command.parser.add_option
     add("-a", "--album", action="store_true", help="match albums, and list albums")

@@ -1,6 +1,7 @@
 """The set that `completeset` is given: a query, a playlist file or a saved playlist."""
 
 import optparse
+import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -14,6 +15,7 @@ from ..library.suggestions import Request
 from ..phrases import shown
 from . import listed, tell
 from .checks import user_path
+from .showing import overwrites_its_source
 
 MOST_NAMED = 200
 
@@ -36,7 +38,7 @@ def given(
         ids = items.required_ids(db, args)
         in_order = [item["id"] for item in db.lib.items(args)] if options.output else ids
         return Given(request._replace(seeds=ids), [(i, False) for i in in_order])
-    if (path := user_path(options.playlist)).exists() and not path.is_dir():
+    if os.path.exists(path := user_path(options.playlist)) and not path.is_dir():
         return _from_file(db, options, request, path, whole=whole)
     return _from_saved(db, request, options.playlist)
 
@@ -58,7 +60,7 @@ def _from_file(
     # Seeding with what was filled in would let the playlist drift from what was chosen.
     chosen = [track.id for entry, track in pairs if track and not entry.suggested]
     # A playlist written over itself must not lose what did not match.
-    keep = whole or not options.output or user_path(options.output).resolve() == path.resolve()
+    keep = whole or not options.output or overwrites_its_source(options)
     style = playlists.own_style(db, path, [(entry.location, t.path) for entry, t in pairs if t])
     return Given(
         request._replace(

@@ -4,6 +4,8 @@ import json
 import optparse
 import os
 from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from beets import ui
@@ -15,7 +17,7 @@ from ..library.database import Database
 from ..library.playlists import Slot
 from ..library.suggestions import Answer
 from ..phrases import counted, one_line, shown
-from ..playlists.writing import check_target, write_playlist
+from ..playlists.writing import check_target, m3u, replace_keeping, write_playlist
 from ..recommend.choice import Choice
 from . import MOST_LISTED, listed, tell
 from .checks import user_path
@@ -32,8 +34,23 @@ def write(db: Database, options: optparse.Values, slots: Sequence[Slot]) -> None
     if options.output:
         path = user_path(options.output)
         entries = playlists.entries_for(db, playlists.configured_style(db, path), slots)
-        write_playlist(path, entries, replace=options.force)
-        tell(f"Wrote {counted(len(entries), 'track')} to {shown(path)}.")
+        backup = None
+        if overwrites_its_source(options):
+            backup = replace_keeping(path, path.read_bytes(), m3u(entries))
+        else:
+            write_playlist(path, entries, replace=options.force)
+        tell(f"Wrote {counted(len(entries), 'track')} to {shown(path)}.{where_kept(backup)}")
+
+
+def overwrites_its_source(options: optparse.Values) -> bool:
+    names = options.output, getattr(options, "playlist", None)
+    with suppress(OSError):
+        return all(names) and os.path.samefile(*map(user_path, filter(None, names)))
+    return False
+
+
+def where_kept(backup: object) -> str:
+    return f" The previous version is {shown(backup)}." if isinstance(backup, Path) else ""
 
 
 def print_tracks(db: Database, options: optparse.Values, answer: Answer, ids: list[int]) -> None:

@@ -22,7 +22,7 @@ def cure_for(db: Database, parts: Sequence[str]) -> str:
         search, text = Search(db, Catalogue.read(db)), " ".join(parts)
         for track in listings.required(db, search.tracks(text, search.scores(text))[:1].tolist()):
             return f"did you mean id:{track.id} ({track.label})?"
-    for field in sorted(items.parse(parts)[0].field_names):
+    for field in sorted(items.parse(parts)[0].field_names - {"similar"}):
         if not items.is_in_use(db, field):
             return f"no track has a field named {field}"
     return "try a wider query"

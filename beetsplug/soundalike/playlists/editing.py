@@ -5,6 +5,7 @@ any order. These structs are stored as JSON: a new field needs a default.
 """
 
 import time
+from collections import Counter
 from collections.abc import Collection, Hashable, Iterable
 from typing import Annotated
 
@@ -49,12 +50,11 @@ class Member(Struct, omit_defaults=True):
     removed_at: float = 0
     """A removed member keeps its place for a while, to be restored there."""
     spelling: Spelling | None = None
-    removed_after: int = 0
-    """The last key at that time. Members with a higher one were added since."""
+    repeats: int = 0
+    """How many other members had its song when it was removed."""
 
     def identity(self) -> Hashable:
-        song = self.song
-        return (song.item_id, song.added, self.dismissed) if song.path else self.key
+        return self.song.audio_key or self.song.path or self.key, self.dismissed
 
 
 class Edit(Struct, tag_field="action", tag=str.lower, forbid_unknown_fields=True):
@@ -149,21 +149,19 @@ class Contents(Struct):
 
     def remove(self, keys: Collection[int]) -> Edit | None:
         changed = [member for member in self._with(keys) if not member.removed_at]
+        present = self._present()
         for member in changed:
-            member.removed_at, member.removed_after = time.time(), self.last_key
+            member.removed_at, member.repeats = time.time(), present[member.identity()] - 1
         return Restore([member.key for member in changed]) if changed else None
 
     def restore(self, keys: Collection[int]) -> Edit | None:
-        """A song that has been added again meanwhile is not to be there twice."""
-        present = sorted((m for m in self.members if not m.removed_at), key=lambda m: m.key)
-        newest = {member.identity(): member.key for member in present}
-        changed = [
-            member
-            for member in self._with(keys)
-            if member.removed_at and newest.get(member.identity(), 0) <= member.removed_after
-        ]
-        for member in changed:
-            member.removed_at = member.removed_after = 0
+        """A song that was added again meanwhile gets no more repeats than it had."""
+        present, changed = self._present(), []
+        for member in sorted(self._with(keys), key=lambda member: member.repeats):
+            if member.removed_at and present[member.identity()] <= member.repeats:
+                member.removed_at = member.repeats = 0
+                present[member.identity()] += 1
+                changed.append(member)
         return Remove([member.key for member in changed]) if changed else None
 
     def keep(self, keys: Collection[int], kept: bool) -> Edit | None:
@@ -179,6 +177,9 @@ class Contents(Struct):
         removals = sorted(member.removed_at for member in self.members if member.removed_at)
         oldest = max([time.time() - UNDO_SECONDS, *removals[:-MOST_MEMBERS]])
         self.members = [m for m in self.members if not m.removed_at or m.removed_at >= oldest]
+
+    def _present(self) -> Counter[Hashable]:
+        return Counter(member.identity() for member in self.members if not member.removed_at)
 
     def _with(self, keys: Collection[int]) -> list[Member]:
         wanted = set(keys)

@@ -14,9 +14,15 @@ from urllib.parse import unquote
 from ..names import plain, song_key
 from . import Entry
 
-URL = re.compile(r"[a-z][a-z0-9+.-]+://", re.IGNORECASE)
-FILE_URL = re.compile(r"file:(//(localhost)?(?=/))?(/(?=[a-z]:))?", re.IGNORECASE)
+# Also such as spotify:track:123.
+URL = re.compile(r"[a-z][a-z0-9+.-]+:(//|[^\s/\\.]+$)", re.IGNORECASE)
+FILE_URL = re.compile(
+    r"file:(//(localhost)?(?=/))?(/(?=[a-z]:))?|(smb|x-file-cifs|nfs|afp|sftp|content):/",
+    re.IGNORECASE,
+)
 LENGTH_TOLERANCE = 3
+# Players misjudge lengths, but one that is off by more than this share is another recording's.
+OTHER_RECORDING = 0.1
 
 
 class Known(NamedTuple):
@@ -53,8 +59,10 @@ class Matcher:
         if len(tracks) != 1 and entry.label:
             labelled = self._by_label.get(plain(entry.label), [])
             tracks = [track for track in labelled if not tracks or track in tracks]
-            if entry.seconds and (len(tracks) > 1 or not song_key(entry.label.split(" - ")[-1])):
-                tracks = [t for t in tracks if abs(t.seconds - entry.seconds) < LENGTH_TOLERANCE]
+            if entry.seconds:
+                telling = len(tracks) == 1 and song_key(tracks[0].title)
+                tolerance = LENGTH_TOLERANCE + OTHER_RECORDING * entry.seconds * bool(telling)
+                tracks = [t for t in tracks if abs(t.seconds - entry.seconds) < tolerance]
         return tracks[0] if len(tracks) == 1 else None
 
     def _spellings(self, location: str) -> Iterator[str]:
@@ -102,7 +110,9 @@ class Matcher:
         index = defaultdict(list)
         for track in self._tracks:
             if track.artist and track.title:
-                index[plain(track.label)].append(track)
+                # iTunes puts the title first.
+                for label in {plain(track.label), plain(f"{track.title} - {track.artist}")}:
+                    index[label].append(track)
         return index
 
 

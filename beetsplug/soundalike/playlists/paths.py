@@ -21,7 +21,7 @@ class PathStyle(NamedTuple):
     def spell(self, track: str) -> str:
         location, prefix = _relative(track, self.base) if self.base else track, self.prefix
         separator = "\\" if self.backslashes or "\\" in prefix else "/"
-        if "://" in prefix:
+        if "://" in prefix and separator == "/":  # foobar2000 writes file://E:\ unencoded.
             location = quote(os.fsencode(location))
         location = location.replace("/", separator)
         if prefix:

@@ -3,6 +3,7 @@
 import argparse
 import hashlib
 import os
+import shlex
 import sys
 from functools import partial
 from importlib import metadata
@@ -15,7 +16,7 @@ import yaml
 from beets import plugins, ui
 from beets.library import Library
 
-from ..commands import analyze, listed, open_database, tell
+from ..commands import analyze, listed, open_database, parsers, tell
 from ..commands.actions import ACTIONS
 from ..commands.checks import user_path
 from ..errors import SoundalikeError
@@ -23,6 +24,7 @@ from ..library import folders
 from ..library.database import Database, explained_errors
 from ..phrases import counted
 
+USAGE = "%(prog)s [options] FOLDER [QUERY] | --demo [QUERY]"
 CONFIG = {
     "plugins": ["soundalike"],
     "create_backup_before_migrations": False,  # All in it comes from the files.
@@ -33,7 +35,7 @@ CONFIG = {
 def main() -> None:
     parser = argparse.ArgumentParser(
         prog="soundalike",
-        usage="%(prog)s [options] FOLDER [QUERY] | --demo [QUERY]",
+        usage=USAGE,
         description="Analyse a folder of music and open the playlist page. Audio files are only "
         "read. With a query, such as a title, print what sounds like it instead: the options of "
         "`beet similar`, such as -n 20 and -o list.m3u, then apply.",
@@ -55,16 +57,31 @@ def main() -> None:
 
 
 def _run(options: argparse.Namespace, words: list[str]) -> None:
-    folder = _demo_folder(words) if options.demo else _given_folder(words)
-    query, db = words if options.demo else words[1:], _private_library(folder)
-    if query:
+    similar = parsers.similar().parser
+    similar.usage = USAGE.replace("(prog)s", "prog")
+    _, arguments = similar.parse_args(list(words))  # Refuses a mistake before any analysis.
+    if options.demo:
+        folder = _demo_folder(arguments)
+    else:
+        folder = _given_folder(arguments)
+        words.remove(arguments.pop(0))
+    if words and not arguments:
+        raise SoundalikeError(f"{words[0]} needs a query, such as a title")
+    db = _private_library(folder)
+    hint = f"To use `beet` on this library, set BEETSDIR={shlex.quote(os.environ['BEETSDIR'])}"
+    if words:
         _update(db, folder, Event())
-        ui.main(["similar", *query])
+        try:
+            ui.main(["similar", *words])
+        except SystemExit as ending:
+            if ending.code == 1:  # The message may name a `beet` command.
+                tell(hint)
+            raise
         return
     from ..commands import serve  # Every worker loads this module, and needs no server.
 
     db = serve.for_serving(db, None, options.port)
-    tell(f"This folder's settings are in {db.lib.path.with_name('config.yaml')}.")
+    tell(hint)
     # With no terminal nobody is watching, and with no screen the browser would take the terminal.
     has_screen = sys.platform != "linux" or bool({"DISPLAY", "WAYLAND_DISPLAY"} & {*os.environ})
     browse = not options.no_browser and sys.stdout.isatty() and has_screen
@@ -86,8 +103,8 @@ def _demo_folder(words: list[str]) -> Path:
 
 
 def _given_folder(words: list[str]) -> Path:
-    if not words or words[0].startswith("-"):
-        raise SoundalikeError("give a folder of music first, or --demo: see `soundalike --help`")
+    if not words:
+        raise SoundalikeError("give a folder of music, or --demo: see `soundalike --help`")
     if not (folder := user_path(words[0]).resolve()).is_dir():
         cure = f": did you mean `beet soundalike {words[0]}`?" * (words[0] in ACTIONS)
         raise SoundalikeError(f"{words[0]} is not a folder{cure}")

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ...phrases import counted
 
 SAVED = b"saved playlist "
+GENERATED = " writes it"
 
 
 class Source(NamedTuple):
@@ -43,6 +44,11 @@ class Source(NamedTuple):
         return (
             self.path.removeprefix(SAVED) if self.kind == "saved" else os.path.basename(self.path)
         )
+
+    def is_left_by_a_plugin(self, stamp: str) -> bool:
+        """A list that a plugin wrote stays its work until it is edited, whatever the settings."""
+        same_file = self.stamp.split("/")[:2] == stamp.split("/")[:2]
+        return same_file and self.skipped.endswith(GENERATED)
 
     def is_at(self, path: bytes) -> bool:
         same_name = self.path[-8:] == path[-8:]  # Spares most a look at the disk.

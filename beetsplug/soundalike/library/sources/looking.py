@@ -66,7 +66,9 @@ def look(db: Database, care: Care = Care.QUICK) -> Changes:
         current = old and old.stamp == stamp and old.revision in {"", revision}
         if old and care >= Care.EVERY_TRACK:
             current = current and care < Care.REREAD and old.analysis_ids() <= in_use
-        if old and (current or (not thorough and _rests(old, size))):
+        if old and (
+            current or old.is_left_by_a_plugin(stamp) or (not thorough and _rests(old, size))
+        ):
             sources.append(old)
         else:
             stale.append(Source(path, is_history, stamp, revision, time.time()))

@@ -13,7 +13,7 @@ from ...playlists.reading import read_playlist
 from .. import playlists
 from ..database import IN_LIST, LINKED, Database, id_list
 from ..saved.finding import open_playlist
-from . import Source, generated
+from . import GENERATED, Source, generated
 
 EXAMPLES = 10
 
@@ -51,7 +51,7 @@ class SourceReader:
         found = self._finder.match(path, chosen)
         tracks = [track for track in found if track]
         if writer := generated.writer_of(self._db, path, tracks[0].id if tracks else None):
-            return source._replace(entries=len(entries), revision="", skipped=f"{writer} writes it")
+            return source._replace(entries=len(entries), revision="", skipped=writer + GENERATED)
         # A ripper leaves an album's running order beside its tracks.
         is_album = len({(os.path.dirname(t.path), t.album) for t in tracks}) == 1 and (
             bool(tracks[0].album) and Path(tracks[0].path).parent == path.parent

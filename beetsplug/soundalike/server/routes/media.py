@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from beets.util import syspath
 from flask import Blueprint, Response, request, send_file
 
 from ...errors import NotFoundError, SoundalikeError
@@ -45,7 +46,7 @@ def cover(track_id: int) -> Response:
 def audio(track_id: int) -> Response:
     db = live().db
     (track,) = listings.required(db, [track_id])
-    path = db.file_at(track.stored_path)
+    path = Path(syspath(db.file_at(track.stored_path)))  # For long paths on Windows.
     try:
         if not path.is_file():
             raise NotFoundError(f"the file of {track.label} is missing")
