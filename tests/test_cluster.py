@@ -18,8 +18,9 @@ LOOPBACK = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.
 
 
 @pytest.fixture
-def dask(tmp_path):
+def dask(tmp_path, monkeypatch):
     """Starts `dask scheduler` or `dask worker`."""
+    monkeypatch.delenv("OPENBLAS_NUM_THREADS", raising=False)  # Workers must see to this.
     with ExitStack() as stack:
 
         def start(role, *arguments):
