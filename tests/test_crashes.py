@@ -118,8 +118,10 @@ def test_a_killed_server_keeps_every_edit_that_it_confirmed(beets, intact):
         intact()
 
 
-def test_a_full_disk_gives_a_message_and_loses_nothing(beets, intact):
+def test_a_full_disk_gives_a_message_and_loses_nothing(beets, intact, monkeypatch):
     import resource
+
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")  # Or it would be cached, cut short.
 
     def fails(size, *command):
         def limit():
