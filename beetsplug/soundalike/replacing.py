@@ -8,6 +8,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from .errors import SoundalikeError, writing_to
+from .phrases import shown
+
+
+def check_free(path: Path, *, replace: bool) -> None:
+    if os.path.lexists(path) and not replace:
+        raise SoundalikeError(f"{shown(path)} exists: add --force to replace it")
 
 
 def write_file(path: Path, data: bytes) -> None:

@@ -25,7 +25,7 @@ def run(db: Database, options: optparse.Values, args: list[str]) -> None:
         db.settings = db.settings._replace(scheduler=options.scheduler, path_map=path_map)
     elif options.path_map:
         raise SoundalikeError("--path-map needs --scheduler")
-    if not db.rows("SELECT 1 FROM items LIMIT 1"):
+    if db.is_empty():
         raise SoundalikeError("the library is empty: add music with `beet import`")
     analyse_items(db, items.required_ids(db, args) if args else None, retry=options.retry)
 

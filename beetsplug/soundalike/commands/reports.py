@@ -28,11 +28,10 @@ def sources_read(db: Database, changes: Changes, *, examples: bool = False) -> I
     yield f"Learned from {read}, with {counted(len(tracks), 'track')}."
     for path in changes.unreachable:
         yield f"  {displayable_path(path)}: not found"
-    ours = [source for source in changes.sources if 0 < source.suggested == source.entries]
-    if ours:
-        yield f"  {counted(len(ours), 'playlist')} with only this plugin's suggestions: left out"
+    if ours := sum(source.is_all_suggested for source in changes.sources):
+        yield f"  {counted(ours, 'playlist')} with only this plugin's suggestions: left out"
     for source in changes.sources:
-        if source not in ours and (notes := list(source.notes())):
+        if not source.is_all_suggested and (notes := list(source.notes())):
             yield f"  {displayable_path(source.path)}: {'; '.join(notes)}"
         if examples:
             yield from (f"    {one_line(entry)}" for entry in json.loads(source.examples))

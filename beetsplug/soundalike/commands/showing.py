@@ -43,9 +43,9 @@ def write(db: Database, options: optparse.Values, slots: Sequence[Slot]) -> None
 
 
 def overwrites_its_source(options: optparse.Values) -> bool:
-    names = options.output, getattr(options, "playlist", None)
-    with suppress(OSError):
-        return all(names) and os.path.samefile(*map(user_path, filter(None, names)))
+    if options.output and getattr(options, "playlist", None):
+        with suppress(OSError):  # Either may be no file.
+            return user_path(options.output).samefile(user_path(options.playlist))
     return False
 
 

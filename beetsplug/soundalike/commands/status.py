@@ -39,7 +39,7 @@ def run(db: Database, options: optparse.Values, args: list[str]) -> None:
     for text in db.settings.exclude:
         if not items.excluded_by(db, text):
             ui.print_(f"soundalike.exclude: no track matches {text}")
-    if files.any_analysed(db):
+    if analysed:
         collection = StoredCollection(db, Care.EVERY_TRACK)
         for line in (*reports.sources_read(db, collection.changes), *reports.taste(collection)):
             ui.print_(line)

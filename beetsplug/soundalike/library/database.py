@@ -66,6 +66,9 @@ class Database:
         (ids,) = self.column(f"SELECT json_group_array(id) FROM ({statement})", *values)
         return list(json.loads(ids))
 
+    def is_empty(self) -> bool:
+        return not self.rows("SELECT 1 FROM items LIMIT 1")
+
     def file_at(self, stored_path: bytes) -> Path:
         return Path(os.fsdecode(os.path.join(self.lib.directory, stored_path)))
 

@@ -13,7 +13,7 @@ from .database import Database
 
 
 def cure_for(db: Database, parts: Sequence[str]) -> str:
-    if not db.rows("SELECT 1 FROM items LIMIT 1"):
+    if db.is_empty():
         return "add music with `beet import`"
     if len(parts) == 1 and Path(parts[0]).suffix.lower() in EXTENSIONS:
         return "for a playlist, use `beet completeset --playlist`"

@@ -1,12 +1,11 @@
 """Write M3U files, and keep the versions that they replace."""
 
-import os
 from collections.abc import Iterable
 from datetime import datetime
 from pathlib import Path
 
 from ..errors import ConflictError, SoundalikeError, writing_to
-from ..replacing import replacing, write_file
+from ..replacing import check_free, replacing, write_file
 from . import M3U_EXTENSIONS, SUGGESTED, Entry
 from .paths import UNWRITABLE
 
@@ -28,8 +27,7 @@ def m3u(entries: Iterable[Entry]) -> bytes:
 def check_target(path: Path, *, replace: bool) -> None:
     if path.suffix.lower() not in M3U_EXTENSIONS:
         raise SoundalikeError(f"{path}: a playlist's name must end in .m3u or .m3u8")
-    if os.path.lexists(path) and not replace:
-        raise SoundalikeError(f"{path} exists: add --force to replace it")
+    check_free(path, replace=replace)
 
 
 def write_playlist(path: Path, entries: Iterable[Entry], *, replace: bool = False) -> None:

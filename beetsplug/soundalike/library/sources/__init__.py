@@ -36,6 +36,10 @@ class Source(NamedTuple):
         return self.lists != "[]"
 
     @property
+    def is_all_suggested(self) -> bool:
+        return 0 < self.suggested == self.entries
+
+    @property
     def kind(self) -> str:
         return "history" if self.is_history else "saved" if self.path.startswith(SAVED) else "file"
 
