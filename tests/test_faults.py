@@ -47,6 +47,16 @@ def test_a_hung_decoder_costs_one_file(stuck):
     assert "48 of 49 tracks ready" in report
 
 
+def test_a_hung_decoder_costs_the_page_one_file(stuck):
+    stuck.configure(timeout=4, jobs=2)
+    with stuck.serving() as server:
+        server.post("analysis", 202)
+        wait_for(lambda: not server.get("status")["analysing"])
+        (hung,) = server.get("problems")["problems"]
+        assert (hung["id"], hung["problem"]) == (1, "reading it took too long")
+        assert server.get("status")["analysed"] == 48
+
+
 def test_a_crashed_decoder_costs_one_file(stuck):
     process = stuck.start("soundalike", "analyze", "--jobs", 1)
     (worker,) = wait_for(lambda: workers_of(process))

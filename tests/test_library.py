@@ -190,4 +190,5 @@ def test_tables_from_a_newer_release_are_left_alone(beets):
     beets.sql("UPDATE soundalike_state SET value = 999 WHERE name = 'schema_version'")
     before = (beets.home / "library.db").read_bytes()
     assert "newer release" in beets.error("soundalike", "analyze")
+    assert "newer release" in beets.error("soundalike", "serve", "--port", 0)
     assert (beets.home / "library.db").read_bytes() == before
