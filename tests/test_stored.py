@@ -17,6 +17,15 @@ def rows(beets):
     return [sorted(beets.sql(f"SELECT {columns} FROM {table}")) for table, columns in KEPT.items()]
 
 
+def known_part(answer, expected):
+    """An answer without the fields that later releases have added."""
+    if isinstance(expected, dict):
+        return {name: known_part(answer[name], value) for name, value in expected.items()}
+    if isinstance(expected, list):
+        return [known_part(*pair) for pair in zip(answer, expected, strict=True)]
+    return answer
+
+
 @pytest.mark.parametrize("folder", FORMATS, ids=lambda path: path.name)
 def test_a_stored_library_opens_whole(empty, folder):
     shutil.copy(folder / "library.db", empty.home)
@@ -29,7 +38,7 @@ def test_a_stored_library_opens_whole(empty, folder):
         server.post("playlists/2/restore")
         server.edit({"id": 1}, "restore", keys=[2])
         for playlist in expected["playlists"]:
-            assert playlist.items() <= server.get(f"playlists/{playlist['id']}").items()
+            assert known_part(server.get(f"playlists/{playlist['id']}"), playlist) == playlist
     empty.run("soundalike", "learn")
     assert rows(empty) == before
 

@@ -2,7 +2,8 @@
 
 /**
  * @typedef {{id: number, title: string, artist: string, album: string, album_id: number | null,
- *   year: number, number: number, length: number, preview: number, analysed: boolean}} Track
+ *   year: number, number: number, length: number, preview: number, analysed: boolean,
+ *   missing: boolean}} Track
  * @typedef {{id: number, title: string, artist: string, year: number, tracks: number,
  *   cover: number}} Album
  * @typedef {{name: string, tracks: number, cover: number}} Artist

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ..errors import SoundalikeError, naming
 from ..library import items, playlists
 from ..library.database import Database
+from ..library.finder import Finder
 from ..library.playlists import Slot
 from ..library.suggestions import Request
 from ..phrases import shown
@@ -53,7 +54,7 @@ def _from_file(
         entries = parse_playlist(data := playlist_bytes(path), path.suffix)
         if options.append:
             appending.check(path)
-    tracks = playlists.Finder(db).match(path, entries)
+    tracks = Finder(db).match(path, entries)
     pairs = list(zip(entries, tracks, strict=True))
     _check_matches(shown(path), len(entries), [entry.location for entry, t in pairs if not t])
     members = [track.id for track in tracks if track]
@@ -78,7 +79,7 @@ def _from_saved(db: Database, request: Request, name: str) -> Given:
         raise SoundalikeError(
             f"there is no file and no saved playlist named {name}: check the path"
         )
-    opened = finding.open_playlist(db, playlist_id, finder := playlists.Finder(db))
+    opened = finding.open_playlist(db, playlist_id, finder := Finder(db))
     members = opened.playlist.contents.entries()
     unmatched = [m.song.location or m.song.label for m in members if m.key not in opened.found]
     _check_matches(name, len(members), unmatched)

@@ -9,7 +9,7 @@ from beets import ui
 from ..errors import writing_to
 from ..library import upkeep
 from ..library.database import Database
-from ..library.playlists import Finder
+from ..library.finder import Finder
 from ..library.saved import exchange, store
 from ..library.saved.finding import open_playlist
 from ..phrases import counted, shown

@@ -11,6 +11,7 @@ from typing import Any
 
 from beets.dbcore.db import DBAccessError, Transaction
 from beets.library import Library
+from beets.util import syspath
 
 from ..audio import ANALYSIS_VERSION
 from ..errors import LibraryBusyError, SoundalikeError
@@ -71,6 +72,9 @@ class Database:
 
     def file_at(self, stored_path: bytes) -> Path:
         return Path(os.fsdecode(os.path.join(self.lib.directory, stored_path)))
+
+    def has_file(self, stored_path: bytes) -> bool:
+        return os.path.isfile(syspath(os.path.join(self.lib.directory, stored_path)))
 
     def state(self, name: str) -> int:
         return int(self.column("SELECT value FROM soundalike_state WHERE name = ?", name)[0])

@@ -2,60 +2,16 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from pathlib import Path
 
 from ..errors import SoundalikeError, writing_to
 from ..playlists import Entry
-from ..playlists.matching import Known, Matcher
 from ..playlists.paths import PathStyle, style_of
 from . import listings
 from .database import Database
-from .listings import Listing
 
 Slot = tuple[int, bool] | Entry
 """An item's id and whether it is a suggestion, or an entry that matches no item."""
-
-
-class Finder:
-    """Reads the library when first needed, to match any number of playlists."""
-
-    def __init__(self, db: Database) -> None:
-        self._db = db
-
-    @cached_property
-    def tracks(self) -> list[Known]:
-        rows = self._db.rows(
-            """SELECT id, CAST(path AS BLOB), coalesce(artist, ''), coalesce(title, ''),
-                   coalesce(length, 0), coalesce(album, ''), coalesce(track, 0)
-               FROM items WHERE path IS NOT NULL"""
-        )
-        paths = os.fsdecode(b"\0".join(row[1] for row in rows)).split("\0") if rows else []
-        folder = os.path.join(_music_folder(self._db), "")  # Joining each path takes far longer.
-        return [
-            Known(row[0], path if os.path.isabs(path) else folder + path, *row[2:])
-            for row, path in zip(rows, paths, strict=False)
-        ]
-
-    @cached_property
-    def _matcher(self) -> Matcher:
-        return Matcher(self.tracks, _music_folder(self._db), self._db.settings.prefix)
-
-    def match(self, playlist: Path | None, entries: Iterable[Entry]) -> list[Known | None]:
-        """`playlist` is where the entries stand, if that is known."""
-        # The configured base comes first, so that what was written reads back the same.
-        folders = [configured_style(self._db, playlist).base]
-        if playlist:
-            folders += [_folder_of(playlist), os.path.realpath(_folder_of(playlist))]
-        distinct = list(dict.fromkeys(filter(None, folders)))
-        return [self._matcher.match(entry, distinct) for entry in entries]
-
-    def listings(self, playlist: Path | None, entries: Iterable[Entry]) -> list[Listing | None]:
-        """Check the matches against the library, which may have changed since it was read."""
-        tracks = self.match(playlist, entries)
-        found = listings.with_ids(self._db, (track.id for track in tracks if track))
-        current = {(i, self._db.file_at(one.stored_path)): one for i, one in found.items()}
-        return [current.get((track.id, Path(track.path))) if track else None for track in tracks]
 
 
 def id_in(slot: Slot) -> int | None:
@@ -81,8 +37,8 @@ def entries_for(db: Database, style: PathStyle, slots: Sequence[Slot]) -> list[E
 def configured_style(db: Database, playlist: Path | None) -> PathStyle:
     """A playlist with no place of its own, such as a download, cannot be the base."""
     named = {
-        "playlist": _folder_of(playlist) if playlist else None,
-        "library": _music_folder(db),
+        "playlist": folder_of(playlist) if playlist else None,
+        "library": music_folder(db),
         "absolute": None,
     }
     settings = db.settings
@@ -91,7 +47,7 @@ def configured_style(db: Database, playlist: Path | None) -> PathStyle:
 
 def own_style(db: Database, playlist: Path, pairs: Sequence[tuple[str, str]]) -> PathStyle:
     """The style of a file, from pairs of an entry's location and its track's path."""
-    bases = _folder_of(playlist), _music_folder(db)
+    bases = folder_of(playlist), music_folder(db)
     return style_of(pairs, configured_style(db, playlist), bases)
 
 
@@ -108,9 +64,9 @@ def folder_for_new(db: Database) -> Path:
     return folder
 
 
-def _folder_of(playlist: Path) -> str:
+def folder_of(playlist: Path) -> str:
     return os.path.dirname(os.path.abspath(playlist))
 
 
-def _music_folder(db: Database) -> str:
+def music_folder(db: Database) -> str:
     return os.fsdecode(db.lib.directory)

@@ -11,6 +11,7 @@ from ..library.listings import Listing
 from ..library.saved.finding import Opened
 from ..phrases import shown
 from ..playlists.editing import Id, Member
+from .live import live
 
 T = TypeVar("T")
 Json = dict[str, Any]
@@ -66,6 +67,7 @@ def track_json(track: Listing) -> Json:
         "length": round(track.length, 1),
         "preview": round(preview, 1),
         "analysed": track.analysis_id is not None,
+        "missing": not live().db.has_file(track.stored_path),
     }
 
 

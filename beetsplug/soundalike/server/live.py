@@ -14,7 +14,7 @@ from ..library.browsing.catalogue import Catalogue
 from ..library.browsing.search import Search
 from ..library.collection import StoredCollection
 from ..library.database import Database
-from ..library.playlists import Finder
+from ..library.finder import Finder
 from ..library.sources.looking import Care
 from .background import Held, Job, message_of
 

@@ -23,7 +23,7 @@ from ...playlists.editing import (
 )
 from .. import listings
 from ..database import Database
-from ..playlists import Finder
+from ..finder import Finder
 from . import store
 from .finding import Opened, find_songs, open_playlist
 from .store import Playlist

@@ -17,8 +17,8 @@ from ...playlists.rewriting import rewritten
 from ...replacing import write_file
 from .. import playlists
 from ..database import Database
+from ..finder import Finder
 from ..listings import Listing
-from ..playlists import Finder
 from ..sources import generated
 from . import changes, store
 from .finding import Opened, open_playlist, slots_of

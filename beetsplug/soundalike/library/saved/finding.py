@@ -13,8 +13,9 @@ from ...playlists.matching import LENGTH_TOLERANCE
 from ...playlists.paths import PathStyle
 from .. import listings
 from ..database import Database
+from ..finder import Finder
 from ..listings import Listing
-from ..playlists import Finder, Slot
+from ..playlists import Slot
 from . import store
 from .store import Playlist
 

@@ -10,8 +10,8 @@ from ...errors import SoundalikeError, UnreadableError
 from ...playlists import history
 from ...playlists.listening import ALBUM_WEIGHT, ListenMatcher, run_weight
 from ...playlists.reading import read_playlist
-from .. import playlists
 from ..database import IN_LIST, LINKED, Database, id_list
+from ..finder import Finder
 from ..saved.finding import open_playlist
 from . import GENERATED, Source, generated
 
@@ -21,7 +21,7 @@ EXAMPLES = 10
 class SourceReader:
     def __init__(self, db: Database) -> None:
         self._db = db
-        self._finder = playlists.Finder(db)
+        self._finder = Finder(db)
 
     def read(self, source: Source) -> Source:
         """Fill in what the source says. One that cannot be used gets the reason."""
