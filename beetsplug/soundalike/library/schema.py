@@ -97,4 +97,13 @@ ADD_PROPOSALS = (
     )""",
 )
 
-MIGRATIONS = (CREATE_TABLES, ADD_PLAYLISTS, ADD_PROPOSALS)
+ADD_RECEIPTS_AND_MARKS = (
+    # The latest requests that came with a token. `undo` is the JSON of an edit.
+    """CREATE TABLE soundalike_receipts (
+        token TEXT NOT NULL,
+        playlist_id INTEGER NOT NULL,
+        undo BLOB
+    )""",
+)
+
+MIGRATIONS = (CREATE_TABLES, ADD_PLAYLISTS, ADD_PROPOSALS, ADD_RECEIPTS_AND_MARKS)

@@ -16,6 +16,7 @@ from .live import live
 T = TypeVar("T")
 Json = dict[str, Any]
 QueryText = Annotated[str, Meta(max_length=1000)]
+Token = Annotated[str, Meta(max_length=100)]
 Count = Annotated[int, Meta(ge=1, le=500)]
 
 SHORTEST_SKIPPED_INTO = 45
@@ -24,6 +25,10 @@ LATEST_PREVIEW = 180
 
 class Form(Struct, forbid_unknown_fields=True):
     pass
+
+
+class Repeatable(Struct):
+    token: Token = ""
 
 
 class Page(Form):
@@ -51,6 +56,11 @@ def parameters(form: type[T]) -> T:
         return msgspec.convert(request.args.to_dict(), form, strict=False)
     except (msgspec.DecodeError, ValueError) as error:
         raise BadRequest(f"bad parameter: {error}") from error
+
+
+def token() -> str:
+    """Tells a request that is sent again from a new one."""
+    return parameters(Repeatable).token
 
 
 def track_json(track: Listing) -> Json:

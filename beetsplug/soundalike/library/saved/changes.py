@@ -24,7 +24,7 @@ from ...playlists.editing import (
 from .. import listings
 from ..database import Database
 from ..finder import Finder
-from . import store
+from . import receipts, store
 from .finding import Opened, find_songs, open_playlist
 from .store import Playlist
 
@@ -37,21 +37,26 @@ class Changed(NamedTuple):
     undo: Edit | None
 
 
-def create(db: Database, name: str, item_ids: Iterable[int], finder: Finder) -> Opened:
+def create(db: Database, name: str, item_ids: Iterable[int], token: str = "") -> int:
     contents = Contents()
     contents.add(listing.song() for listing in listings.required(db, item_ids))
-    opened = find_songs(db, Playlist(name, contents), finder)
     with turn(db):
-        store.create(db, opened.playlist)
-    return opened
+        return store.create(db, Playlist(name, contents), token)
 
 
-def edit(db: Database, playlist_id: int, finder: Finder, wanted: AnyEdit) -> Changed:
-    return change(db, playlist_id, finder, lambda opened: _apply(db, opened, wanted))
+def edit(
+    db: Database, playlist_id: int, finder: Finder, wanted: AnyEdit, token: str = ""
+) -> Changed:
+    return change(db, playlist_id, finder, lambda opened: _apply(db, opened, wanted), token)
 
 
 def fill(
-    db: Database, playlist_id: int, finder: Finder, ids: list[int], before: int | None = None
+    db: Database,
+    playlist_id: int,
+    finder: Finder,
+    ids: list[int],
+    before: int | None = None,
+    token: str = "",
 ) -> Changed:
     """Add tracks as suggestions, not as the user's choice."""
 
@@ -59,16 +64,22 @@ def fill(
         contents = opened.playlist.contents
         return contents.add(_new_songs(db, opened, contents.entries(), ids), before, suggested=True)
 
-    return change(db, playlist_id, finder, add)
+    return change(db, playlist_id, finder, add, token)
 
 
 def change(
-    db: Database, playlist_id: int, finder: Finder, apply: Callable[[Opened], Edit | None]
+    db: Database,
+    playlist_id: int,
+    finder: Finder,
+    apply: Callable[[Opened], Edit | None],
+    token: str = "",
 ) -> Changed:
     """`apply` edits the playlist and returns what undoes that."""
     with turn(db):
         while True:
             opened = open_playlist(db, playlist_id, finder)
+            if earlier := repeated(db, opened, token):
+                return earlier
             playlist = opened.playlist
             before = _order(playlist)
             undo = apply(opened)
@@ -76,8 +87,14 @@ def change(
                 playlist.unsaved, playlist.only_opened = True, False
             # Found first, so that an error always means that nothing was changed.
             changed = Changed(find_songs(db, playlist, finder), undo)
-            if not (undo or opened.outdated) or store.update(db, playlist, edited=bool(undo)):
+            if not (undo or opened.outdated) or store.update(db, playlist, undo, token):
                 return changed
+
+
+def repeated(db: Database, opened: Opened, token: str) -> Changed | None:
+    """The answer to a request that has been carried out already."""
+    undo = receipts.undo_given(db, token, opened.playlist.id)
+    return Changed(opened, undo) if undo else None
 
 
 def follow_library(db: Database) -> None:

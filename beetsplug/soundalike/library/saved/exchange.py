@@ -46,13 +46,13 @@ def open_file(db: Database, path: Path, finder: Finder) -> int:
         )
 
 
-def import_file(db: Database, name: str, data: bytes, finder: Finder) -> int:
+def import_file(db: Database, name: str, data: bytes, finder: Finder, token: str = "") -> int:
     if Path(name).suffix.lower() not in EXTENSIONS:
         raise SoundalikeError(f"{name} is not an M3U, M3U8, PLS or XSPF playlist")
     if not (contents := _contents(db, data, Path(name), None, finder)).members:
         raise SoundalikeError(f"{name} lists no tracks")
     with changes.turn(db):
-        return store.create(db, Playlist(Path(name).stem, contents))
+        return store.create(db, Playlist(Path(name).stem, contents), token)
 
 
 def _contents(db: Database, data: bytes, name: Path, path: Path | None, finder: Finder) -> Contents:

@@ -13,8 +13,9 @@ import msgspec
 from beets.dbcore.db import Transaction
 
 from ...errors import ConflictError, LibraryBusyError, NotFoundError, SoundalikeError
-from ...playlists.editing import LONGEST_NAME, UNDO_SECONDS, Contents
+from ...playlists.editing import LONGEST_NAME, UNDO_SECONDS, Contents, Edit
 from ..database import Database
+from . import receipts
 
 MOST_PLAYLISTS = 10_000
 UPDATE = """UPDATE soundalike_playlists
@@ -45,13 +46,21 @@ class Summary(NamedTuple):
     length: float
     file: Path | None
     file_digest: str
+    deleted_at: float | None
 
 
 def summaries(db: Database) -> list[Summary]:
-    rows = db.rows(
-        """SELECT id, name, revision, tracks, length, file, file_digest FROM soundalike_playlists
-           WHERE deleted_at IS NULL ORDER BY edited_at DESC"""
-    )
+    return _summaries(db, "deleted_at IS NULL ORDER BY edited_at DESC")
+
+
+def deleted(db: Database) -> list[Summary]:
+    """Those that can be restored."""
+    return _summaries(db, "deleted_at >= ? ORDER BY deleted_at DESC", time.time() - UNDO_SECONDS)
+
+
+def _summaries(db: Database, where: str, *values: float) -> list[Summary]:
+    columns = ", ".join(Summary._fields)
+    rows = db.rows(f"SELECT {columns} FROM soundalike_playlists WHERE {where}", *values)
     return [Summary(*row)._replace(file=_path(row["file"])) for row in rows]
 
 
@@ -81,22 +90,28 @@ def load(db: Database, playlist_id: int) -> Playlist:
     )
 
 
-def create(db: Database, playlist: Playlist) -> int:
+def create(db: Database, playlist: Playlist, token: str = "") -> int:
+    """Return the id of the new playlist, or of the one that was made with this token."""
     with db.writing() as tx:
+        if made := receipts.playlist_made(db, token):
+            return made
         expired = time.time() - UNDO_SECONDS
         tx.mutate("DELETE FROM soundalike_playlists WHERE deleted_at < ?", [expired])
         playlist.name = _free_name(db, _tidy(playlist.name) or "New playlist")
         playlist.id = tx.mutate("INSERT INTO soundalike_playlists DEFAULT VALUES") or 0
         _write(tx, _values(playlist, time.time()))
+        receipts.write(tx, token, playlist.id)
     playlist.revision += 1
     return playlist.id
 
 
-def update(db: Database, playlist: Playlist, *, edited: bool = True) -> bool:
+def update(db: Database, playlist: Playlist, undo: Edit | None, token: str = "") -> bool:
     """Write the playlist, unless another process has since it was loaded."""
-    values = _values(playlist, edited_at=time.time() if edited else 0)
+    values = _values(playlist, edited_at=time.time() if undo else 0)
     with db.writing() as tx:
         written = _write(tx, values)
+        if written and undo:
+            receipts.write(tx, token, playlist.id, undo)
     playlist.revision += written
     return written
 
@@ -144,8 +159,8 @@ def delete(db: Database, playlist_id: int) -> None:
 
 def restore(db: Database, playlist_id: int) -> None:
     with db.writing() as tx:
-        deleted = "SELECT name FROM soundalike_playlists WHERE id = ? AND deleted_at"
-        for name in db.column(deleted, playlist_id):
+        named = "SELECT name FROM soundalike_playlists WHERE id = ? AND deleted_at"
+        for name in db.column(named, playlist_id):
             tx.mutate(
                 """UPDATE soundalike_playlists
                    SET deleted_at = NULL, name = ?, revision = revision + 1 WHERE id = ?""",

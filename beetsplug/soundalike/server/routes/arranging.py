@@ -16,7 +16,7 @@ from ...library.suggestions import Request, suggest
 from ...playlists.editing import Arrange, Id
 from ...recommend import journeys, outliers
 from ...recommend.rules import Rules
-from ..forms import Json, body
+from ..forms import Json, body, token
 from ..live import live
 from .playlists import change_json, opened
 from .suggestions import Steering
@@ -32,6 +32,8 @@ class Bridging(Steering, kw_only=True):
 @routes.post("/playlists/<int:playlist_id>/bridge")
 def bridge(playlist_id: int) -> Json:
     wanted, state, playlist = body(Bridging), live(), opened(playlist_id)
+    if earlier := changes.repeated(state.db, playlist, token()):
+        return change_json(earlier)
     neighbours = {a.key: [a, b] for a, b in pairwise(playlist.playlist.contents.entries())}
     if len(ends := playlist.ids(neighbours.get(wanted.key, []))) < 2:
         raise SoundalikeError("a bridge needs a track from your library on each side")
@@ -41,8 +43,8 @@ def bridge(playlist_id: int) -> Json:
         state.db, request, state.collection, partial(picking.journey, ends[:1], ends[1:])
     )
     ids = [choice.track.id for choice in answer.choices[1:-1]]
-    before = neighbours[wanted.key][1].key
-    return change_json(changes.fill(state.db, playlist_id, state.index.get().finder, ids, before))
+    before, finder = neighbours[wanted.key][1].key, state.index.get().finder
+    return change_json(changes.fill(state.db, playlist_id, finder, ids, before, token()))
 
 
 @routes.post("/playlists/<int:playlist_id>/flow")
@@ -51,7 +53,8 @@ def flow(playlist_id: int) -> Json:
     keys = [member.key for member in playlist.playlist.contents.entries()]
     ids = [playlist.found[key].id if key in playlist.found else None for key in keys]
     order = Arrange([keys[place] for place in picking.in_flow(state.collection.get(), ids)])
-    return change_json(changes.edit(state.db, playlist_id, state.index.get().finder, order))
+    finder = state.index.get().finder
+    return change_json(changes.edit(state.db, playlist_id, finder, order, token()))
 
 
 @routes.get("/playlists/<int:playlist_id>/outliers")

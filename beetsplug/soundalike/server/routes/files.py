@@ -15,7 +15,7 @@ from ...phrases import shown
 from ...playlists.naming import file_stem
 from ...playlists.reading import LARGEST_MB
 from ...playlists.writing import m3u
-from ..forms import Form, Json, QueryText, body, parameters, playlist_json
+from ..forms import Form, Json, QueryText, Token, body, parameters, playlist_json
 from ..live import live
 from .playlists import opened
 
@@ -24,6 +24,7 @@ routes = Blueprint("files", __name__)
 
 class Upload(Form):
     name: QueryText
+    token: Token = ""
 
 
 class Saving(Form):
@@ -63,8 +64,9 @@ def open_file(key: str) -> Json:
 @routes.post("/files")
 def import_file() -> Json:
     request.max_content_length = LARGEST_MB * 10**6
-    name, finder = parameters(Upload).name, live().index.get().finder
-    return playlist_json(opened(exchange.import_file(live().db, name, request.get_data(), finder)))
+    upload, finder = parameters(Upload), live().index.get().finder
+    made = exchange.import_file(live().db, upload.name, request.get_data(), finder, upload.token)
+    return playlist_json(opened(made))
 
 
 @routes.get("/playlists/<int:playlist_id>/m3u8")

@@ -10,7 +10,7 @@ from ...library.saved.changes import Changed
 from ...library.saved.finding import Opened, open_playlist
 from ...phrases import shown
 from ...playlists.editing import AnyEdit, Ids, Name
-from ..forms import Form, Json, body, playlist_json
+from ..forms import Form, Json, Token, body, playlist_json, token
 from ..live import live
 
 routes = Blueprint("playlists", __name__)
@@ -19,6 +19,7 @@ routes = Blueprint("playlists", __name__)
 class NewPlaylist(Form):
     name: Name = ""
     ids: Ids = msgspec.field(default_factory=list)
+    token: Token = ""
 
 
 def opened(playlist_id: int) -> Opened:
@@ -29,29 +30,32 @@ def change_json(changed: Changed) -> Json:
     return {"playlist": playlist_json(changed.opened), "undo": msgspec.to_builtins(changed.undo)}
 
 
+def _summary_json(summary: store.Summary) -> Json:
+    return {
+        "id": summary.id,
+        "name": summary.name,
+        "revision": summary.revision,
+        "tracks": summary.tracks,
+        "length": round(summary.length, 1),
+        "file": summary.file and shown(summary.file.name),
+    }
+
+
 @routes.get("/playlists")
 def listing() -> Json:
+    db = live().db
     return {
-        "playlists": [
-            {
-                "id": one.id,
-                "name": one.name,
-                "revision": one.revision,
-                "tracks": one.tracks,
-                "length": round(one.length, 1),
-                "file": one.file and shown(one.file.name),
-            }
-            for one in store.summaries(live().db)
-        ]
+        "playlists": list(map(_summary_json, store.summaries(db))),
+        "deleted": [
+            _summary_json(one) | {"deleted_at": one.deleted_at} for one in store.deleted(db)
+        ],
     }
 
 
 @routes.post("/playlists")
 def create() -> Json:
     wanted = body(NewPlaylist)
-    return playlist_json(
-        changes.create(live().db, wanted.name, wanted.ids, live().index.get().finder)
-    )
+    return playlist_json(opened(changes.create(live().db, wanted.name, wanted.ids, wanted.token)))
 
 
 @routes.get("/playlists/<int:playlist_id>")
@@ -61,8 +65,8 @@ def show(playlist_id: int) -> Json:
 
 @routes.post("/playlists/<int:playlist_id>/edits")
 def edit(playlist_id: int) -> Json:
-    wanted = body(cast(type[AnyEdit], AnyEdit))
-    return change_json(changes.edit(live().db, playlist_id, live().index.get().finder, wanted))
+    wanted, finder = body(cast(type[AnyEdit], AnyEdit)), live().index.get().finder
+    return change_json(changes.edit(live().db, playlist_id, finder, wanted, token()))
 
 
 @routes.delete("/playlists/<int:playlist_id>")

@@ -17,7 +17,7 @@ from ...phrases import counted
 from ...playlists.editing import Id, Ids
 from ...recommend.methods import METHODS
 from ...recommend.rules import Rules
-from ..forms import Count, Form, Json, QueryText, body, track_json
+from ..forms import Count, Form, Json, QueryText, body, token, track_json
 from ..live import live
 from .playlists import change_json, opened
 
@@ -92,6 +92,8 @@ def suggestions() -> Json:
 @routes.post("/playlists/<int:playlist_id>/complete")
 def complete(playlist_id: int) -> Json:
     wanted, db, playlist = body(Completing), live().db, opened(playlist_id)
+    if earlier := changes.repeated(db, playlist, token()):
+        return change_json(earlier) | {"note": ""}
     request = request_for(playlist, wanted.request())
     request = request._replace(rules=_to_fill(playlist, wanted, request.rules))
     if not request.seeds:
@@ -100,7 +102,7 @@ def complete(playlist_id: int) -> Json:
     ids, note = [choice.track.id for choice in answer.choices], _note(request, answer)
     if ids:
         note = shortfall(request.rules, answer.choices) or note
-    changed = changes.fill(db, playlist_id, live().index.get().finder, ids)
+    changed = changes.fill(db, playlist_id, live().index.get().finder, ids, token=token())
     return change_json(changed) | {"note": note}
 
 
