@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from libraries import SEEDS
 
 from beetsplug.soundalike.model.space import distances, unit
-from beetsplug.soundalike.names import work_key
+from beetsplug.soundalike.names.titles import work_key
 from beetsplug.soundalike.playlists.reading import read_playlist
 from beetsplug.soundalike.recommend import journeys
 from beetsplug.soundalike.recommend.flow import in_flow

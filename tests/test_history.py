@@ -59,8 +59,10 @@ def test_listenbrainz_exports(tmp_path):
         ("a.json", '[{"ts": 1}]', "entry 1 is not a ListenBrainz listen"),
         ("a.json", "[" * 99_999, "not valid JSON"),
         ("a.zip", "text", "zip file"),
+        ("a.json", '{\n "plays": [\n  1\n ]\n}', "unknown kind of history"),
+        ("a.txt", "Dear diary\n" * 300, "unknown kind of history"),
     ],
-    ids=range(5),
+    ids=range(7),
 )
 def test_other_files_are_refused_with_the_cause(tmp_path, name, text, message):
     (tmp_path / name).write_text(text)
@@ -85,6 +87,29 @@ def test_day_and_month_are_read_in_one_order_throughout(tmp_path, form, day):
     (tmp_path / "a.csv").write_text("\n".join(rows))
     (first, *_), (second, *_) = read(tmp_path / "a.csv")
     assert second - first == 300
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "#AUDIOSCROBBLER/1.1\n#TZ/UNKNOWN\n",
+        "#ARTIST\t#ALBUM\t#TITLE\t#TRACKNUM\t#LENGTH\t#RATING\t#TIMESTAMP\t#MUSICBRAINZ_TRACKID\n",
+        "",
+    ],
+)
+@pytest.mark.parametrize("clock", [0, START])
+def test_what_rockbox_skipped_is_no_listen(tmp_path, header, clock):
+    rows = [("Zed", '"One', "L", "id"), ("Yo", "Two", "S", ""), ("#9", "Three", "L", "")]
+    (path := tmp_path / ".scrobbler.log").write_text(
+        header
+        + "".join(
+            f"{artist}\tLP\t{title}\t\t200\t{rating}\t{clock and clock + 200 * i}\t{recording}\n"
+            for i, (artist, title, rating, recording) in enumerate(rows)
+        )
+    )
+    listens, faults = read_history(path)
+    assert [one[1:] for one in listens] == [("Zed", '"One', "LP", "id"), ("#9", "Three", "LP", "")]
+    assert (faults, len(list(runs(listens)))) == ([], 1)
 
 
 def test_runs_end_at_long_pauses_and_are_never_very_long():

@@ -27,6 +27,12 @@ LIBRARY = [
     Known(5, "/music/C/Both/Song.mp3", "C", "Song", 100),
     Known(6, "/music/C/Both/Song.flac", "C", "Song", 100),
     Known(7, "/elsewhere/rips/D/Tune.ogg", "D", "Tune", 100),
+    Known(8, "/music/E/Gold/CD1/01 Prologue.mp3", "E", "Prologue", 50),
+    Known(9, "/music/E/Gold/CD1/02 Ferry.mp3", "E", "Ferry", 200, recording_id="first"),
+    Known(10, "/music/E/Again/07 Ferry.mp3", "E", "Ferry", 201, recording_id="second"),
+    Known(11, "/music/E/Gold/CD1/03 Quay.mp3", "E", "Quay", 200),
+    Known(12, "/music/F/Dunes/Dunes.flac", "F", "Dunes", 2500),
+    Known(13, "/music/F/Rip/track0001.flac", "F", "Sand", 100),
 ]
 
 
@@ -105,22 +111,53 @@ def test_files_that_are_no_playlist_are_refused(tmp_path):
         (Entry("old/place.mp3", "Jóga - Björk", 300), 1),
         (Entry("smb://nas/share/Bj%C3%B6rk/Homogenic/02%20J%C3%B3ga.flac"), 1),
         (Entry("Live/05 Jóga.mp3", "Björk - Jóga", 400), None),
-        (Entry("spotify:track:123", "Björk - Jóga"), None),
+        (Entry("spotify:track:123", "Björk - Jóga"), 1),
         (Entry("01 Intro.mp3"), None),
         (Entry("/srv/Z/Homogenic/02 Jóga.mp3", "Z - Jóga", 200), None),
         (Entry("02 Jóga.mp3", "Z - Jóga"), None),
         (Entry("02 Jóga.mp3"), 1),
         (Entry("/srv/Z/Hits/01 Intro.mp3"), None),
         (Entry("/srv/Z/Other/02 Jóga.flac"), None),
-        (Entry("/srv/C/Both/Song.ogg", "C - Song", 100), None),
+        (Entry("/srv/C/Both/Song.ogg", "C - Song", 100), 5),
         (Entry("gone.mp3", "A - Intro", 300), None),
-        (Entry("https://example.org/A/Hits/01 Intro.mp3", "A - Intro"), None),
+        (Entry("https://example.org/A/Hits/01 Intro.mp3", "A - Intro"), 2),
+        (Entry("https://example.org/A/Hits/01 Intro.mp3"), None),
         (Entry("A/Hits/album.cue/track0003"), None),
+        (Entry("F/Dunes/Dunes.cue/track0001", "F - Dunes"), None),
+        (Entry("F/Dunes/Dunes.cue/track0001", "F - Dunes", 200), None),
+        (Entry("F/Dunes/Dunes.cue/track0001", "F - Sand", 100), 13),
+        (Entry("F/Dunes/Dunes.cue"), None),
+        (Entry("01 Prologue.mp3"), None),
+        (Entry("01 Prologue.mp3", "Z - Prologue", 50), None),
+        (Entry("/srv/Z/Homogenic/02 Jóga.mp3"), None),
+        (Entry("/srv/Z/Gold/CD1/03 Quay.mp3"), None),
+        (Entry("/srv/The E/Gold/CD1/01 Prologue.mp3"), 8),
+        (Entry("/sdcard/Music/Homogenic/02 Jóga.mp3"), 1),
+        (Entry("/srv/Z/Homogenic/02 Jóga.mp3", "Z - Jóga", 305), 1),
+        (Entry("gone.mp3", "E - Ferry", 200), None),
+        (Entry("gone.mp3", "E feat. G \u2013 Quay (2009 Remaster)", 200), 11),
+        (Entry("gone.mp3", "E: Quay"), 11),
+        (Entry("gone.mp3", "E - Quay (Instrumental)", 200), None),
     ],
 )
 def test_an_entry_matches_only_where_one_track_fits(entry, expected):
-    track = Matcher(LIBRARY, "/music").match(entry, ["/music/lists"])
+    (track,) = Matcher(LIBRARY, "/music").match([entry], ["/music/lists"])
     assert (track and track.id) == expected
+
+
+@linux_only
+@pytest.mark.parametrize(
+    ("folder", "names", "expected"),
+    [
+        ("/lists", ["01 Prologue", "02 Ferry", "03 Quay", "04 Lost"], [8, 9, 11, None]),
+        ("/lists", ["01 Prologue", "02 Jóga"], [None, 1]),
+        ("/lists", ["01 Prologue", "02 Other", "03 Quay", "04 Lost"], [None] * 4),
+        ("/music/A/Hits", ["01 Intro", "03 Quay"], [2, None]),
+    ],
+)
+def test_bare_names_match_only_where_the_rest_of_the_list_agrees(folder, names, expected):
+    entries = [Entry(f"{name}.mp3") for name in names]
+    assert [t and t.id for t in Matcher(LIBRARY, "/music").match(entries, [folder])] == expected
 
 
 NAMES = st.binary(min_size=1, max_size=8).map(os.fsdecode) | st.text(
@@ -141,7 +178,7 @@ def test_written_playlists_read_back_whatever_the_names(tmp_path_factory, names,
         path, [Entry(PathStyle(base).spell(t.path), label) for t in tracks], replace=True
     )
     matcher = Matcher(tracks, "/music")
-    assert [matcher.match(e, [base or "/"]) for e in read_playlist(path)] == tracks
+    assert matcher.match(read_playlist(path), [base or "/"]) == tracks
 
 
 def locations(path):

@@ -6,11 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from libraries import SEEDS, collection_of
 
-from beetsplug.soundalike.names import name_key, song_key
+from beetsplug.soundalike.names import name_key
+from beetsplug.soundalike.names.artists import Roster
 from beetsplug.soundalike.recommend.choice import choose
 from beetsplug.soundalike.recommend.methods import METHODS, Query
 from beetsplug.soundalike.recommend.rules import Rules
 from beetsplug.soundalike.recommend.tracks import Track
+from beetsplug.soundalike.recommend.versions import Songs
 
 
 def chosen(tracks, seed=0, **rules):
@@ -81,6 +83,12 @@ def test_one_version_of_a_song_is_suggested(shared):
     assert len(chosen(tracks, versions=True)) == 2
 
 
+def are_versions(one, other, **other_tags):
+    first = Track(1, 1, 200, artist="A", title=one, album="LP", position=1, composers="Ada Roe")
+    second = first._replace(**{"id": 2, "row": 2, "title": other, "album": "EP", **other_tags})
+    return second in Songs([first])
+
+
 @pytest.mark.parametrize(
     "title",
     [
@@ -89,13 +97,27 @@ def test_one_version_of_a_song_is_suggested(shared):
         "Dont Go - 2011 Remaster",
         "Don't Go [Radio Edit] (feat. X)",
         "Dön't Go ft. X",
+        "Don't Go (En Directo)",
+        "Don't Go - Versão Acústica",
+        "Don't Go\uff08ライブ\uff09",
+        "Don't Go【现场版】",
+        "Don't Go -off vocal-",
+        "Don't Go \uff5eRemix\uff5e",
+        "Don't Go (라이브)",
+        "Don't Go (концертная версия)",
+        "Don't Go {Slowed + Reverb}",
+        "Don't Go (Live at the Mill, Leeds)",
+        "Don't Go - Live, Leeds, 1981",
+        "Don't Go (Live (Leeds))",
+        'Don\'t Go - From "Stay, Please"/Soundtrack Version',
+        "Don't Go (From the Vault) [Mono]",
     ],
 )
-def test_versions_share_a_song_key(title):
-    assert song_key(title) == song_key("Don't Go") != ""
+def test_versions_are_one_song(title):
+    assert are_versions("Don't Go", title)
 
 
-def test_other_songs_do_not():
+def test_other_songs_are_not():
     titles = [
         "Go",
         "Go (Part 2)",
@@ -112,17 +134,81 @@ def test_other_songs_do_not():
         "\u96ea",
         "???",
         "!!!",
+        *("Fugue in F minor", "Fugue in F# minor", "Rag in B", "Rag in B♭", "Rag in B♯"),
+        *('Chase (From "Red")', 'Chase - From "Blue"', "Chase (from Green)"),
+        *("Tides (Ebb, Live)", "Tides (Flood, Live)", "Tides (Live, Neap)"),
+        *("Study 1.12", "Study 11.2", "9 Ft. Tall", "9 Ft. Under", "Hi-Fi-Go", "Hi-Lo-Go"),
     ]
-    assert len({song_key(title) for title in titles} - {""}) == len(titles)
+    for one in titles:
+        assert [other for other in titles if are_versions(one, other)] == [one]
+
+
+def test_other_tags_tell_pieces_of_one_name_apart():
+    assert are_versions("Hymn", "Hymn", composers="Roe, A.", album="LP")
+    assert are_versions('Finale (From "Red")', 'Finale (From "Red") [Live]')
+    assert not are_versions("Hymn", "Hymn", composers="Bo Senn")
+    assert not are_versions("Hymn", "Hymn", album="LP", position=7)
 
 
 @pytest.mark.parametrize(
     "title",
-    ["Allegro", "III. Allegro ma non troppo", "Track 01", "track2", "Intro", "[untitled]", ""],
+    [
+        *("Allegro", "III. Allegro ma non troppo", "Track 01", "track2", "Intro", "[untitled]", ""),
+        *("Sanctus", "Étude", "Piste 12", "Skladba 03", "トラック 4", "End Credits", "(Live)"),
+    ],
 )
 def test_common_titles_name_no_song(title):
-    assert song_key(title) == ""
+    assert not are_versions(title, title)
 
 
 def test_guests_and_spelling_do_not_make_another_artist():
     assert name_key("The Sine Waves feat. Fog") == name_key("sine waves")
+
+
+LIBRARY = ["Ash", "Oak", "Mona Lind", "Ash, Elm & Yew", "Ash, Elm and Yew", "Ivo Katz & Pia Holm"]
+
+
+@pytest.mark.parametrize(
+    ("tags", "expected"),
+    [
+        (["Ash, Elm & Yew"], "Ash, Elm & Yew"),
+        (["Ash, Elm & Yew (feat. Oak)"], "Ash, Elm & Yew|Oak"),
+        (["Ash, Elm & Yew & Zed", (), "Ash, Elm & Yew"], "Ash, Elm & Yew|Zed"),
+        (["Ash & Oak"], "Ash|Oak"),
+        (["Ash & Oak", (), "Ash & Oak"], "Ash & Oak"),
+        (["Ash & Oak", ("Ash & Oak",)], "Ash & Oak"),
+        (["Zed & Mona Lind"], "Zed|Mona Lind"),
+        (["Ivo Katz, Zed"], "Ivo Katz|Zed"),
+        (["Mona Lind & the Larks"], "Mona Lind & the Larks"),
+        (["Grey Coast, Old Town"], "Grey Coast, Old Town"),
+        (["Zed + Zoe", (), "Zoe"], "Zed|Zoe"),
+        (["Zedd & Zoe", (), "Zed"], "Zedd & Zoe"),
+        (["Zed x Zoe; Zia vs. Zak"], "Zed|Zoe|Zia|Zak"),
+        (["Agent X Trio"], "Agent X Trio"),
+        (["Zed meets Zoe", ("Zed", "Zoe")], "Zed|Zoe"),
+        (["Renamed", ("Zed", "Zoe")], "Renamed"),
+        ([""], ""),
+    ],
+)
+def test_the_artists_of_a_credit(tags, expected):
+    assert "|".join(Roster(lambda: [*LIBRARY, tags[0]]).artists(*tags)) == expected
+
+
+@pytest.mark.parametrize("variety", [0, 0.3])
+def test_an_artist_counts_on_each_collaboration_and_under_each_name(variety):
+    tracks = [Track(i, i, 200, artists=(f"Host {i}", "Guest")) for i in range(5)]
+    tracks += [Track(i, i, 200, artist=f"Alias {i}", artist_ids=("id",)) for i in range(5, 9)]
+    assert len(chosen(tracks, per_artist=1, variety=variety)) == 2
+
+
+@given(albums=st.lists(st.integers(0, 9), min_size=1, max_size=80))
+def test_an_album_fills_three_places_in_ten_unless_nothing_else_is_left(albums):
+    tracks = [
+        Track(i, i, 200, artist=f"Band {i}", album=f"Hits {a} (CD {i % 2})", album_artist="VA")
+        for i, a in enumerate([0, *sorted(albums)])
+    ]
+    listed = [sorted(albums)[choice.track.id - 1] for choice in chosen(tracks, count=99)]
+    assert len(listed) == len(albums)
+    for place, album in enumerate(listed):
+        recent = listed[max(place - 9, 0) : place]
+        assert recent.count(album) < 3 or all(recent.count(a) >= 3 for a in listed[place:])

@@ -10,7 +10,6 @@ from ..errors import SoundalikeError
 from ..library import items, picking
 from ..library.database import Database
 from ..library.suggestions import Request, none_left, suggest, why_nothing
-from ..names import GUESTS
 from . import showing
 from .checks import refuse
 from .requesting import requested
@@ -47,8 +46,8 @@ def _tracks(db: Database, options: optparse.Values, request: Request) -> None:
 
 def _albums(db: Database, options: optparse.Values, request: Request, args: list[str]) -> None:
     refuse(options, "-a", *FOR_TRACKS_ONLY, "--artists")
-    with items.explained_query(shlex.join(args)):
-        seeds = items.on_albums(db, [album["id"] for album in db.lib.albums(args)])
+    _, albums = items.first_reading(db, args, lambda parts: [a["id"] for a in db.lib.albums(parts)])
+    seeds = items.on_albums(db, albums)
     if not seeds:
         raise SoundalikeError(f"no album matches {shlex.join(args)}: try a wider query")
     answer = suggest(db, request._replace(seeds=seeds), pick=picking.albums)
@@ -87,7 +86,8 @@ def _artists(db: Database, options: optparse.Values, request: Request) -> None:
     if not answer.choices:
         showing.tell_none(options, none_left(db, request, "artist"))
     if options.json or options.format:  # Each artist's closest track stands for them.
-        showing.print_tracks(db, options, answer, [choice.track.id for choice in answer.choices])
+        ids = dict.fromkeys(choice.track.id for choice in answer.choices)
+        showing.print_tracks(db, options, answer, list(ids))
         return
     for choice in answer.choices:
-        ui.print_(GUESTS.sub("", choice.track.artist))
+        ui.print_(choice.track.artists[0])

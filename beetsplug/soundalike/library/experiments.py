@@ -17,6 +17,7 @@ from ..recommend.evaluation.albums import SMALLEST_ALBUM
 from ..recommend.methods import METHODS
 from ..recommend.taste import Tags
 from ..recommend.tracks import Track
+from ..recommend.versions import Songs
 from . import analyses
 from .database import Database
 from .recordings import StoredRecordings
@@ -92,10 +93,11 @@ def _distinct(lists: Lists, count: int) -> Lists:
 
 def _albums(tracks: Sequence[Track]) -> list[list[int]]:
     by_album: dict[Hashable, list[Track]] = defaultdict(list)
+    songs: dict[Hashable, Songs] = defaultdict(Songs)
     for track in sorted({track.row: track for track in tracks}.values(), key=lambda t: t.row):
-        album = by_album[track.album_key()]
+        album = by_album[key := track.album_key()]
         # With another encoding or version among the seeds, a hidden track is not hidden.
-        if len(album) < MOST_OF_AN_ALBUM and not any(map(track.is_version_of, album)):
+        if len(album) < MOST_OF_AN_ALBUM and songs[key].admit(track):
             album.append(track)
     large = [[t.row for t in album] for album in by_album.values() if len(album) >= SMALLEST_ALBUM]
     chosen = np.random.default_rng(0).permutation(len(large))[:MOST_ALBUMS]

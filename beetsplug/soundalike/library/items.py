@@ -1,8 +1,9 @@
 """Find beets items, building Item objects only for display."""
 
 import json
+import re
 import shlex
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -15,6 +16,8 @@ from ..errors import NoMatchError, SoundalikeError
 from .database import IN_LIST, Database, id_list
 
 ITEMS_A_QUERY = 500
+# A term that beets takes to name a field, and that is neither negated nor a pattern.
+FIELD_TERM = re.compile(r"([^-^:=\s][^:\s]*)(?<!\\):(?!:)")
 # A flexible attribute of the item, and of its album. Each takes the attribute's name.
 ATTRIBUTE = """(SELECT value FROM item_attributes WHERE key = ? AND entity_id = items.id),
     (SELECT value FROM album_attributes WHERE key = ? AND entity_id = album_id)"""
@@ -32,13 +35,41 @@ def split_query(text: str) -> list[str]:
 
 def required_ids(db: Database, parts: Sequence[str]) -> list[int]:
     """Return the ids that a beets query matches, of which there must be some."""
-    text = shlex.join(parts)
-    with explained_query(text):
-        if ids := matching_ids(db, parse(parts)[0]):
-            return ids
+    _, ids = first_reading(db, parts, lambda reading: matching_ids(db, parse(reading)[0]))
+    if ids:
+        return ids
     from .misses import cure_for  # It builds on this module.
 
-    raise NoMatchError(f"no track matches {text}: {cure_for(db, parts)}")
+    raise NoMatchError(f"no track matches {shlex.join(parts)}: {cure_for(db, parts)}")
+
+
+def first_reading(
+    db: Database, parts: Sequence[str], find: Callable[[Sequence[str]], list[int]]
+) -> tuple[Sequence[str], list[int]]:
+    """Answer a query as beets reads it or, if that finds nothing, with colons taken as text.
+
+    Return the reading that was used, and the ids that it found.
+    """
+    invalid = None
+    with explained_query(shlex.join(parts)):
+        for reading in _readings(db, parts):
+            try:
+                if ids := find(reading):
+                    return reading, ids
+            except ValueError as error:  # A title such as "Year:Zero" is no valid query.
+                invalid = invalid or error
+        if invalid:
+            raise invalid
+    return parts, []
+
+
+def _readings(db: Database, parts: Sequence[str]) -> Iterator[Sequence[str]]:
+    """Colons become text in terms that name no field here, such as "4:4", and then in all."""
+    yield parts
+    fields = {part: term[1].lower() for part in parts if (term := FIELD_TERM.match(part))}
+    unknown = {part for part, field in fields.items() if not is_in_use(db, field)}
+    for literal in filter(None, dict.fromkeys(map(frozenset, (unknown, fields)))):
+        yield [part.replace(":", "\\:") if part in literal else part for part in parts]
 
 
 def union(db: Database, queries: Iterable[str]) -> set[int]:

@@ -1,7 +1,6 @@
 """Other ways to pick from a scene than its best tracks."""
 
-from collections import defaultdict
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -9,6 +8,7 @@ from ..errors import SoundalikeError
 from ..names import name_key
 from ..recommend import flow, groups, journeys, outliers
 from ..recommend.choice import Choice
+from ..recommend.kinds import Kinds
 from ..recommend.tracks import Track
 from .collection import StoredCollection
 from .suggestions import Scene
@@ -46,33 +46,43 @@ def worst_fits(scene: Scene) -> list[Choice]:
 
 def albums(scene: Scene) -> list[Choice]:
     """The best track of each of the best albums, with the album's score."""
-    return _best_groups(scene, dict(scene.collection.tracks.ids_by("album_id")))
+    seed_ids = {*scene.request.seeds, *scene.request.heard}
+    others = filter(seed_ids.isdisjoint, scene.collection.tracks.ids_by_album())
+    leaders = ((track, score) for _, track, score in _best_groups(scene, others))
+    return groups.chosen(leaders, scene.request.rules)
 
 
 def artists(scene: Scene) -> list[Choice]:
-    """The best track of each of the best artists, with the artist's score."""
-    by_key: dict[Hashable, list[int]] = defaultdict(list)
-    for name, ids in scene.collection.tracks.ids_by("artist"):
-        by_key[name_key(str(name or ""))] += ids
-    return _best_groups(scene, by_key)
-
-
-def _best_groups(scene: Scene, members: dict[Hashable, list[int]]) -> list[Choice]:
+    """The best track of each of the best artists, credited to them alone, with their score."""
+    members = scene.collection.tracks.ids_by_artist()
     seed_ids = {*scene.request.seeds, *scene.request.heard}
-    wanted = [
-        list(filter(scene.allows, ids))
-        for key, ids in members.items()
-        if key and seed_ids.isdisjoint(ids)
-    ]
+    own = {key for key, ids in members.items() if not seed_ids.isdisjoint(ids)}
+    # Those who have only worked with the artist in question are not that artist.
+    analysed = {track.id for track in (*scene.seeds, *scene.heard)}
+    own = {key for key in own if analysed.issubset(members[key])} or own
+    keys = [key for key in members if key not in own]
+
+    def leaders() -> Iterator[tuple[Track, float]]:
+        for group, track, score in _best_groups(scene, map(members.__getitem__, keys)):
+            named = tuple(name for name in track.artists if name_key(name) == keys[group])
+            yield track._replace(artists=named, artist_ids=()), score
+
+    return groups.chosen(leaders(), scene.request.rules)
+
+
+def _best_groups(scene: Scene, members: Iterable[list[int]]) -> Iterator[tuple[int, Track, float]]:
+    """Yield each group's place among `members`, its best track and its score, best first."""
+    wanted, kinds = [list(filter(scene.allows, ids)) for ids in members], Kinds(scene.seeds)
     tracks, scores = scene.collection.tracks, scene.method.scores(scene.collection, scene.query)
     # A copy of the seeds' album, or a compilation that holds a seed, must not win by that.
     scores[[track.row for track in (*scene.seeds, *scene.heard)]] = np.nan
     ids = np.array([i for group in wanted for i in group], int)
     rows = tracks.row_of_each(ids)
     owners = np.repeat(np.arange(len(wanted)), list(map(len, wanted)))
-    ranked = groups.ranked(np.where(rows >= 0, scores[rows], np.nan), owners)
-    leaders = ((track, score) for best, score in ranked for track in tracks.with_ids([ids[best]]))
-    return groups.chosen(leaders, scene.request.rules)
+    for best, score in groups.ranked(np.where(rows >= 0, scores[rows], np.nan), owners):
+        for track in tracks.with_ids([ids[best]]):
+            if not scene.request.rules.variety or kinds.suit_album_of(track):
+                yield int(owners[best]), track, score
 
 
 def in_flow(

@@ -1,8 +1,10 @@
 """Join the rows of a model to the items that have them, with today's tags."""
 
 import json
-from collections.abc import Collection, Hashable, Iterable
+from collections import defaultdict
+from collections.abc import Collection, Iterable
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from beets.library import Item
@@ -10,28 +12,32 @@ from beets.library import Item
 from ..arrays import Ints
 from ..errors import SoundalikeError
 from ..model.lists import Lists
+from ..names import name_key
 from ..recommend.taste import Tags
 from ..recommend.tracks import Track
 from . import items
+from .credits import CREDIT_TAGS, MULTI_VALUE_SEPARATOR, Credits, values_of
 from .database import IN_LIST, LINKED, Database, as_text, id_list
 from .models import rows_of
 from .sources import Source
 
 # A compilation with no album artist is still one album.
-ALBUM_ARTIST = "nullif(albumartist, ''), album_id"
+ALBUM_ARTIST = "nullif(albumartist, ''), album_id, nullif(comp, 0)"
 TEXT_TAGS = ("artist", "title", "album", ALBUM_ARTIST, "mb_trackid", "mb_workid")
+KINDS = "printf('%s; %s; %s', genres, albumtype, albumtypes)"
+ARTIST_IDS = "nullif(mb_artistids, ''), mb_artistid"
 # The `parentwork` plugin names the whole work, where `work` may name one movement.
 WORK = """(SELECT nullif(value, '') FROM item_attributes
     WHERE entity_id = items.id AND key = 'parentwork'), work"""
 YEAR = "CAST(coalesce(nullif(original_year, 0), year, 0) AS INTEGER)"
-MULTI_VALUE_SEPARATOR = "\\\N{SYMBOL FOR NULL}"
 
 
 class Tracks:
     def __init__(self, db: Database, analysis_ids: Ints) -> None:
         """Take the analysis of each row."""
         self._db, self._analysis_ids = db, analysis_ids
-        self._counted_name, self._field_values = items.field_sql(_variety_field(db))
+        self._counted_name, self._field_values = _counted_name_sql(db)
+        self._credits = Credits(db)
 
     def with_ids(self, item_ids: Iterable[int]) -> list[Track]:
         return self._select("item_id", item_ids)
@@ -56,14 +62,26 @@ class Tracks:
         """The ids of the items that the user's `exclude` setting matches."""
         return {i for text in self._db.settings.exclude for i in items.excluded_by(self._db, text)}
 
-    def ids_by(self, column: str) -> list[tuple[Hashable, list[int]]]:
-        """The items that have an analysis, for each value of a column."""
+    def ids_by_album(self) -> list[list[int]]:
+        """The items that have an analysis, album by album."""
+        return [ids for (album_id,), ids in self._grouped("nullif(album_id, 0)") if album_id]
+
+    def ids_by_artist(self) -> dict[str, list[int]]:
+        """The items that have an analysis, by the `name_key` of each of their artists."""
+        by_key: dict[str, list[int]] = defaultdict(list)
+        for tags, ids in self._grouped(*CREDIT_TAGS):
+            for key in filter(None, map(name_key, self._credits.artists(*tags))):
+                by_key[key] += ids
+        return by_key
+
+    def _grouped(self, *columns: str) -> list[tuple[list[str], list[int]]]:
         rows = self._db.rows(
-            f"""SELECT items.{column}, json_group_array(item_id)
-                FROM items JOIN soundalike_files f ON {LINKED} WHERE analysis_id GROUP BY 1""",
+            f"""SELECT {as_text(*columns)}, json_group_array(item_id)
+                FROM items JOIN soundalike_files f ON {LINKED} WHERE analysis_id
+                GROUP BY {", ".join(columns)}""",
             self._db.version,
         )
-        return [(value, json.loads(ids)) for value, ids in rows]
+        return [(values, json.loads(ids)) for *values, ids in rows]
 
     @cached_property
     def _links(self) -> tuple[Ints, Ints]:
@@ -87,9 +105,9 @@ class Tracks:
         """Tracks with the same tags are read as one, which is ten times quicker."""
         groups = self._db.rows(
             f"""SELECT json_group_array(analysis_id),
-                    {as_text("artist", "album", ALBUM_ARTIST, "genres")}, {YEAR}
+                    {as_text("album", ALBUM_ARTIST, "genres", *CREDIT_TAGS)}, {YEAR}
                 FROM soundalike_files f JOIN items ON {LINKED} WHERE analysis_id
-                GROUP BY 2, 3, 4, 5, 6 ORDER BY max(item_id)""",
+                GROUP BY 2, 3, 4, 5, 6, 7, 8 ORDER BY max(item_id)""",
             self._db.version,
         )
         members = [json.loads(group[0]) for group in groups]
@@ -99,9 +117,16 @@ class Tracks:
         group_of[rows[rows >= 0]] = owners[rows >= 0]
         alike = [
             Track(
-                0, 0, 0, b"", artist, "", album, album_artist, year=year, genre=first_value(genres)
+                id=0,
+                row=0,
+                seconds=0,
+                artists=self._credits.artists(*credit),
+                album=album,
+                album_artist=album_artist,
+                year=year,
+                genre=first_value(genres),
             )
-            for _, artist, album, album_artist, genres, year in groups
+            for _, album, album_artist, genres, *credit, year in groups
         ]
         return Tags.of_groups(alike, group_of)
 
@@ -115,10 +140,11 @@ class Tracks:
 
     def _select(self, column: str, ids: Iterable[int]) -> list[Track]:
         found = self._db.rows(
-            f"""SELECT analysis_id, item_id, seconds, fingerprint, {as_text(*TEXT_TAGS, WORK)},
+            f"""SELECT analysis_id, item_id, seconds, fingerprint,
+                    {as_text(*TEXT_TAGS, WORK, "composers", KINDS)},
                     {YEAR}, coalesce(nullif(length, 0), seconds),
                     CAST(coalesce(1000 * disc, 0) + coalesce(track, 0) AS INTEGER),
-                    {as_text("genres", self._counted_name)}
+                    {as_text("genres", self._counted_name, *CREDIT_TAGS, ARTIST_IDS)}
                 FROM soundalike_files f
                 JOIN items ON {LINKED}
                 JOIN soundalike_analyses a ON a.id = analysis_id
@@ -127,18 +153,24 @@ class Tracks:
         )
         rows = rows_of(self._analysis_ids, [values[0] for values in found]).tolist()
         return [
-            Track._make((item_id, row, *tags, first_value(genres), first_value(names)))
-            for row, (_, item_id, *tags, genres, names) in zip(rows, found, strict=True)
+            self._track(row, *values[1:])
+            for row, values in zip(rows, found, strict=True)
             if row >= 0
         ]
+
+    def _track(self, row: int, item_id: int, *values: Any) -> Track:
+        *tags, genres, counted_names, artist, listed, album_artist, artist_ids = values
+        firsts = first_value(genres), first_value(counted_names)
+        artists = self._credits.artists(artist, listed, album_artist)
+        return Track._make((item_id, row, *tags, *firsts, artists, values_of(artist_ids)))
 
 
 def first_value(values: str) -> str:
     return values.partition(MULTI_VALUE_SEPARATOR)[0]
 
 
-def _variety_field(db: Database) -> str:
+def _counted_name_sql(db: Database) -> tuple[str, list[str]]:
     field = items.stored_name(db.settings.variety_field)
     if not (field in Item._fields or (items.is_flexible(field) and items.is_in_use(db, field))):
         raise SoundalikeError(f"soundalike.variety_field: no track has a field named {field!r}")
-    return field
+    return ("NULL", []) if field in {"artist", "artists"} else items.field_sql(field)

@@ -20,11 +20,13 @@ MOST_LISTENS = 100_000
 GAP_SECONDS = 30 * 60
 LONGEST_RUN = 25
 HEADER_WITHIN = 20
+NO_CLOCK_START = 10**8  # Before any real listen, and no number that is read as days.
 # The names that exporters give each column, without case or punctuation, best first.
 COLUMNS = {
     "artist": ("artist", "artistname", "trackartist"),
     "title": ("title", "trackname", "tracktitle", "track", "song", "songtitle", "name"),
     "album": ("album", "albumname", "albumtitle", "releasename", "release"),
+    "recording_id": ("recordingmbid", "trackmbid", "musicbrainztrackid", "mbid"),
     "time": (
         "uts",
         "timestamp",
@@ -40,6 +42,19 @@ COLUMNS = {
     ),
 }
 WITHOUT_HEADER = {3: ["artist", "title", "time"], 4: ["artist", "album", "title", "time"]}
+# Artist, album, title, number, seconds, listened or skipped, time and perhaps a recording id.
+ROCKBOX_ROW = re.compile(
+    r"^([^\t\n]*)\t([^\t\n]*)\t([^\t\n]*)\t[^\t\n]*\t(\d{1,9})\t([LS])\t(\d+)\t?(\S*)", re.MULTILINE
+)
+NO_LISTEN = "is not a ListenBrainz listen"
+
+
+class UnknownKindError(SoundalikeError):
+    def __init__(self, sign: str) -> None:
+        super().__init__(
+            f"it is an unknown kind of history ({sign}): "
+            "use a ListenBrainz export, a scrobble CSV or a Rockbox log"
+        )
 
 
 class Listen(NamedTuple):
@@ -47,6 +62,7 @@ class Listen(NamedTuple):
     artist: str
     title: str
     album: str = ""
+    recording_id: str = ""
 
 
 class Row(NamedTuple):
@@ -55,6 +71,7 @@ class Row(NamedTuple):
     artist: str = ""
     title: str = ""
     album: str = ""
+    recording_id: str = ""
     fault: str = ""
 
 
@@ -63,8 +80,15 @@ def read_history(path: Path) -> tuple[list[Listen], list[str]]:
     if path.suffix.lower() == ".zip":
         rows = list(_zipped_rows(path))
     else:
-        parse = _json_rows if path.suffix.lower() in {".json", ".jsonl"} else _csv_rows
-        rows = list(parse(decode(read_bytes(path, largest_mb=LARGEST_MB))[0]))
+        text = decode(read_bytes(path, largest_mb=LARGEST_MB))[0]
+        if path.suffix.lower() in {".json", ".jsonl"}:
+            rows = list(_json_rows(text))
+        elif text.startswith("#AUDIOSCROBBLER") or ROCKBOX_ROW.search(text[:10_000]):
+            rows = list(_rockbox_rows(text))
+        else:
+            rows = list(_csv_rows(text))
+    if rows and all(row.fault == NO_LISTEN for row in rows):
+        raise UnknownKindError(f"{rows[0].place} {NO_LISTEN}")
     listens, faults = set(), []
     for row, time in zip(rows, timestamps([row.time for row in rows]), strict=True):
         if row.fault:
@@ -72,7 +96,7 @@ def read_history(path: Path) -> tuple[list[Listen], list[str]]:
         elif time is None:
             faults.append(f"{row.place}: {row.time!r} is not a time such as 2024-01-31 18:05")
         else:
-            listens.add(Listen(time, row.artist, row.title, row.album))
+            listens.add(Listen(time, row.artist, row.title, row.album, row.recording_id))
     if faults and not listens:
         raise SoundalikeError(faults[0])
     return sorted(listens)[-MOST_LISTENS:], faults
@@ -97,7 +121,7 @@ def _zipped_rows(path: Path) -> Iterator[Row]:
                 m for m in archive.infolist() if re.search(r"(^|/)listens/.*\.jsonl$", m.filename)
             ]
             if not months:
-                raise SoundalikeError("it holds no listens/*.jsonl, as a ListenBrainz export does")
+                raise UnknownKindError("it holds no listens/*.jsonl")
             check_size(sum(month.file_size for month in months), LARGEST_MB)
             for month in months:
                 text = archive.read(month).decode("utf-8", "replace")
@@ -127,10 +151,27 @@ def _json_row(place: str, record: Any) -> Iterator[Row]:
         record = json.loads(record) if isinstance(record, str) else record
         track = record["track_metadata"]
         names = track["artist_name"], track["track_name"], track.get("release_name") or ""
+        # The id that the player sent comes before the one that ListenBrainz guessed.
+        sent, guessed = (track.get(part) or {} for part in ("additional_info", "mbid_mapping"))
+        recording_id = sent.get("recording_mbid") or guessed.get("recording_mbid") or ""
         if record.get("listened_at"):  # What is playing now has no time.
-            yield Row(place, str(record["listened_at"]), *map(str, names))
-    except (KeyError, TypeError, ValueError, RecursionError):
-        yield Row(place, fault="is not a ListenBrainz listen")
+            yield Row(place, str(record["listened_at"]), *map(str, (*names, recording_id)))
+    except (AttributeError, KeyError, TypeError, ValueError, RecursionError):
+        yield Row(place, fault=NO_LISTEN)
+
+
+def _rockbox_rows(text: str) -> Iterator[Row]:
+    played = 0
+    for number, line in enumerate(re.split("\r\n?|\n", text), 1):
+        if row := ROCKBOX_ROW.match(line):
+            artist, album, title, seconds, rating, time, recording_id = row.groups()
+            played += int(seconds)
+            if rating == "L":
+                # A player with no clock writes 0, which leaves only the order of its rows.
+                time = time.lstrip("0") or str(NO_CLOCK_START + played)
+                yield Row(f"line {number}", time, artist, title, album, recording_id)
+        elif line.strip() and not line.startswith("#"):
+            yield Row(f"line {number}", fault="is not a row of a Rockbox log")
 
 
 def _csv_rows(text: str) -> Iterator[Row]:
@@ -140,12 +181,14 @@ def _csv_rows(text: str) -> Iterator[Row]:
         rows = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
         for row in islice(rows, skipped, None):
             cells = dict(zip(names, map(str.strip, row), strict=False))
-            artist, title, album, time = (cells.get(at[field], "") for field in COLUMNS)
+            artist, title, album, recording_id, time = (
+                cells.get(at[field], "") for field in COLUMNS
+            )
             if at["time"] == "time" and ":" in time and not re.search(r"\d{4}|\d[-/]\d", time):
                 time = f"{cells.get('date', '')} {time}"
             if any(cells.values()) and _plain_names(row) != names:
                 fault = "" if artist and title and time else "lacks an artist, a title or a time"
-                yield Row(f"line {rows.line_num}", time, artist, title, album, fault)
+                yield Row(f"line {rows.line_num}", time, artist, title, album, recording_id, fault)
     except csv.Error as error:
         raise SoundalikeError(f"it is not valid CSV: {error}") from error
 
@@ -169,7 +212,7 @@ def _layout(text: str) -> tuple[str, int, list[str]]:
         first = next(filter(any, rows), [])
         if len(first) in WITHOUT_HEADER and re.search(r"\d:\d\d|^\s*\d{9}|^$", first[-1]):
             return delimiter, 0, WITHOUT_HEADER[len(first)]
-    raise SoundalikeError("it needs a first row that names the columns artist, title and time")
+    raise UnknownKindError("no row names the columns artist, title and time")
 
 
 def _plain_names(row: list[str]) -> list[str]:

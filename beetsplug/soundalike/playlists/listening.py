@@ -1,13 +1,11 @@
 """Find the tracks that listens stand for, and judge how much a run tells."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
 
-from ..names import name_key, plain, song_key
 from .history import Listen
-from .matching import Known
+from .lookup import Known, Lookup
 
 RUN_WEIGHT = 0.5  # A run is less deliberate than a playlist.
 ALBUM_WEIGHT = 0.1
@@ -15,27 +13,10 @@ ALBUM_WEIGHT = 0.1
 
 class ListenMatcher:
     def __init__(self, tracks: Sequence[Known]) -> None:
-        self._by_artist = defaultdict(list)
-        for track in tracks:
-            self._by_artist[name_key(track.artist)].append(track)
-        self._songs = cache(self._songs_of)
-        self._find = cache(self._best)
+        self._find = cache(Lookup(tracks).listened)
 
     def match(self, listen: Listen) -> Known | None:
-        return self._find(listen.artist, listen.title, listen.album)
-
-    def _songs_of(self, artist: str) -> dict[str, list[Known]]:
-        songs = defaultdict(list)
-        for track in self._by_artist.get(artist, []) if artist else []:
-            songs[song_key(track.title) or plain(track.title)].append(track)
-        return songs
-
-    def _best(self, artist: str, title: str, album: str) -> Known | None:
-        versions = self._songs(name_key(artist)).get(song_key(title) or plain(title), [])
-        on_album = [track for track in versions if plain(track.album) == plain(album)]
-        if not song_key(title) and len(on_album or versions) > 1:
-            return None  # Several pieces named "Allegro" are not versions of one.
-        return max(on_album or versions, key=lambda t: plain(t.title) == plain(title), default=None)
+        return self._find(listen.artist, listen.title, listen.album, listen.recording_id)
 
 
 def run_weight(tracks: Sequence[Known]) -> float:

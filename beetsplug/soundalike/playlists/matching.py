@@ -1,18 +1,17 @@
-"""Find the tracks that a playlist's entries stand for, opening nothing."""
+"""Find the tracks that a playlist's entries stand for, opening no file or URL."""
 
 import os
-import posixpath
 import re
-import unicodedata
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import takewhile
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from ..names import plain, song_key
 from . import Entry
+from .endings import Endings, Fit, is_telling
+from .lookup import LENGTH_TOLERANCE, Known, Lookup
+
+__all__ = ["LENGTH_TOLERANCE", "Known", "Matcher"]
 
 # Also such as spotify:track:123.
 URL = re.compile(r"[a-z][a-z0-9+.-]+:(//|[^\s/\\.]+$)", re.IGNORECASE)
@@ -20,50 +19,76 @@ FILE_URL = re.compile(
     r"file:(//(localhost)?(?=/))?(/(?=[a-z]:))?|(smb|x-file-cifs|nfs|afp|sftp|content):/",
     re.IGNORECASE,
 )
-LENGTH_TOLERANCE = 3
-# Players misjudge lengths, but one that is off by more than this share is another recording's.
-OTHER_RECORDING = 0.1
+# A CUE sheet, or one of the tracks that a sheet cuts from a whole disc.
+CUE = re.compile(r"\.cue\b[^.]*$|\.\w{2,4}[/\\]track\d+$", re.IGNORECASE)
 
 
-class Known(NamedTuple):
-    """A track of the library."""
-
-    id: int
-    path: str
-    artist: str = ""
-    title: str = ""
-    seconds: float = 0
-    album: str = ""
-    number: int = 0
-
-    @property
-    def label(self) -> str:
-        return f"{self.artist} - {self.title}"
+class Match(NamedTuple):
+    track: Known | None
+    by_name_alone: bool = False
+    """Whether the entry gives too little of a path to say whose track it is."""
 
 
 class Matcher:
     def __init__(self, tracks: Sequence[Known], music_folder: str, prefix: str = "") -> None:
-        self._tracks, self._music_folder, self._prefix = tracks, music_folder, prefix
+        self._music_folder, self._prefix = music_folder, prefix
         self._by_path = {os.path.normpath(track.path): track for track in tracks}
+        self._endings, self._lookup = Endings(tracks, music_folder), Lookup(tracks)
 
-    def match(self, entry: Entry, folders: Sequence[str]) -> Known | None:
-        """Return the one track that fits. Relative paths start in `folders`."""
-        spellings = list(self._spellings(entry.location))
-        if not spellings:
-            return None
+    def match(self, entries: Iterable[Entry], folders: Sequence[str]) -> list[Known | None]:
+        """Return the one track that fits each entry. Relative paths start in `folders`."""
+        pairs = [(entry, self._match(entry, folders)) for entry in entries]
+        doubtful = {entry.location: track for entry, (track, unsure) in pairs if unsure}
+        vouched = self._vouched_folders(doubtful, folders)
+        return [
+            None
+            if unsure and track and _folders_of(entry.location, track) not in vouched
+            else track
+            for entry, (track, unsure) in pairs
+        ]
+
+    def _match(self, entry: Entry, folders: Sequence[str]) -> Match:
+        spellings = list(dict.fromkeys(self._spellings(entry.location)))
         for spelling in spellings:
             for folder in (*folders, self._music_folder):
                 if track := self._by_path.get(os.path.normpath(os.path.join(folder, spelling))):
-                    return track
-        tracks = next(filter(None, (self._with_same_ending(s, entry) for s in spellings)), [])
-        if len(tracks) != 1 and entry.label:
-            labelled = self._by_label.get(plain(entry.label), [])
-            tracks = [track for track in labelled if not tracks or track in tracks]
-            if entry.seconds:
-                telling = len(tracks) == 1 and song_key(tracks[0].title)
-                tolerance = LENGTH_TOLERANCE + OTHER_RECORDING * entry.seconds * bool(telling)
-                tracks = [t for t in tracks if abs(t.seconds - entry.seconds) < tolerance]
-        return tracks[0] if len(tracks) == 1 else None
+                    return Match(track)
+        if CUE.search(entry.location):
+            # Only its length tells a disc's title track from the whole disc.
+            return Match(
+                self._lookup.labelled(entry.label, entry.seconds) if entry.seconds else None
+            )
+        endings = (self._endings.best(spelling, entry) for spelling in spellings)
+        fit, tracks = max(endings, key=lambda ending: ending[0], default=(Fit.NONE, []))
+        if fit is Fit.SURE and len(tracks) == 1:
+            return Match(tracks[0])
+        track = self._lookup.labelled(entry.label, entry.seconds, tracks if fit is Fit.SURE else ())
+        if not track and fit is Fit.BY_NAME and len(tracks) == 1:
+            return Match(tracks[0], by_name_alone=True)
+        return Match(track, by_name_alone=not track and not re.search(r"[/\\:]", entry.location))
+
+    def _vouched_folders(
+        self, doubtful: dict[str, Known | None], folders: Sequence[str]
+    ) -> set[tuple[str, str]]:
+        """Another album's playlist shares a name or two with the library, but not most."""
+        found = {location: track for location, track in doubtful.items() if track}
+        telling = [location for location in found if is_telling(location)]
+        # In a list that lies among music, a bare name means the file beside it.
+        is_coincidence = len(telling) == 1 and any(
+            os.path.normpath(folder) in self._album_folders
+            or os.path.exists(os.path.join(folder, telling[0]))
+            for folder in folders
+            if os.path.normpath(folder) != os.path.normpath(self._music_folder)
+        )
+        if is_coincidence or 2 * len(found) <= len(doubtful):
+            return set()
+        return {_folders_of(location, found[location]) for location in telling}
+
+    @cached_property
+    def _album_folders(self) -> set[str]:
+        """Those that hold tracks, and those that hold their albums' folders."""
+        folders = set(map(os.path.dirname, self._by_path))
+        return folders | set(map(os.path.dirname, folders))
 
     def _spellings(self, location: str) -> Iterator[str]:
         """Yield the paths that a location may mean, the most literal first."""
@@ -80,53 +105,7 @@ class Matcher:
         yield os.path.expanduser(location.replace("\\", "/"))
         yield unquote(location, errors="surrogateescape").replace("\\", "/")
 
-    def _with_same_ending(self, path: str, entry: Entry) -> list[Known]:
-        """The tracks that fit best under another root, letter case or extension."""
-        parts, extension = _fold(path)
-        fits = defaultdict(list)
-        for track in self._by_name.get(parts[0], []):
-            own_parts, own_extension = _fold(track.path)
-            shared = sum(takewhile(bool, map(str.__eq__, parts, own_parts)))
-            certain = shared >= min(3, len(own_parts) - self._root_depth(track))
-            # Many albums have a "01 Intro", and many artists a "Greatest Hits".
-            likely = shared == len(parts) or (shared == 2 and song_key(parts[0]))
-            if certain or (likely and not _contradicts(entry, track)):
-                fits[shared, extension == own_extension].append(track)
-        return fits[max(fits)] if fits else []
 
-    def _root_depth(self, track: Known) -> int:
-        inside = track.path.startswith(os.path.join(self._music_folder, ""))
-        return len(_fold(self._music_folder)[0]) if inside else len(_fold(track.path)[0]) - 2
-
-    @cached_property
-    def _by_name(self) -> dict[str, list[Known]]:
-        index = defaultdict(list)
-        for track in self._tracks:
-            index[_fold(os.path.basename(track.path))[0][0]].append(track)
-        return index
-
-    @cached_property
-    def _by_label(self) -> dict[str, list[Known]]:
-        index = defaultdict(list)
-        for track in self._tracks:
-            if track.artist and track.title:
-                # iTunes puts the title first.
-                for label in {plain(track.label), plain(f"{track.title} - {track.artist}")}:
-                    index[label].append(track)
-        return index
-
-
-def _contradicts(entry: Entry, track: Known) -> bool:
-    if plain(entry.label) == plain(track.label):
-        return False
-    if entry.seconds:
-        return abs(entry.seconds - track.seconds) >= LENGTH_TOLERANCE
-    artist, dash, _ = entry.label.partition(" - ")
-    return bool(dash) and plain(artist) not in plain(f"{track.label} {track.path}")
-
-
-def _fold(path: str) -> tuple[list[str], str]:
-    """Split a path into its names, last first, and its extension, in one case and form."""
-    folded = unicodedata.normalize("NFC", path).casefold().replace("\\", "/")
-    stem, extension = posixpath.splitext(posixpath.normpath(folded))
-    return [name for name in stem.split("/")[::-1] if name not in {"", ".."}] or [""], extension
+def _folders_of(location: str, track: Known) -> tuple[str, str]:
+    """Where an entry says that its track is, and where that is."""
+    return os.path.dirname(location.replace("\\", "/")), os.path.dirname(track.path)

@@ -1,7 +1,7 @@
 """Turn scores into a list of suggestions."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from .ranking import Ranking, ranked_batches
 from .rules import Rules
 from .tracks import Track
 from .variety import Pool
+from .versions import Songs
 
 SHUFFLE_NOISE = 0.3
 MOST_FILTERED_RESULTS = 5000
@@ -63,7 +64,7 @@ def choose(
 
     `tracks_at` returns the candidates at some rows of the model, in their order. It
     is asked only for `rows`, and for no more of the ranking than the choice needs.
-    `heard` tracks are left out as the seeds are, with their versions.
+    `heard` tracks are left out with their versions, whatever the variety.
     """
     rows = np.arange(len(similarity)) if rows is None else rows
     rows = rows[np.isfinite(similarity[rows])]
@@ -86,7 +87,8 @@ def choose(
         picks = Pool(ranking, seeds, heard, rules).picks(unnamed_at, room.admits)
     else:
         batches = map(unnamed_at, ranked_batches(scores, rows))
-        tracks = filter(room.admits, chain.from_iterable(batches))
+        known = Songs([] if rules.versions else heard)
+        tracks = (t for t in chain.from_iterable(batches) if t not in known and room.admits(t))
         picks = within_artist_limit(((track, float(scores[track.row])) for track in tracks), rules)
 
     choices, ceiling = [], np.inf
@@ -108,10 +110,9 @@ def _spread(similarity: Floats, seed_rows: list[int]) -> float:
 def within_artist_limit(
     scored: Iterator[tuple[Track, float]], rules: Rules
 ) -> Iterator[tuple[Track, float]]:
-    counts: Counter[Hashable] = Counter()
+    counts: Counter[str] = Counter()
     for track, score in scored:
-        if rules.per_artist:
-            counts[artist := track.variety_key()] += 1
-            if counts[artist] > rules.per_artist:
-                continue
-        yield track, score
+        artists = track.variety_keys() if rules.per_artist else set()
+        if all(counts[artist] != rules.per_artist for artist in artists):
+            counts.update(artists)
+            yield track, score

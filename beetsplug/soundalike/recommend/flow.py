@@ -5,12 +5,12 @@ from collections.abc import Hashable, Sequence
 
 import numpy as np
 
-from ..arrays import Floats, codes_of
+from ..arrays import Floats
 from ..errors import SoundalikeError
 from ..model.space import distances
 from ..model.tour import cheap_order
-from ..names import work_key
-from .tracks import Track
+from ..names.titles import work_key
+from .tracks import Track, share_an_artist
 
 MOST_ORDERED = 5000
 SAME_ARTIST_COST = 4  # Twice the longest jump.
@@ -23,9 +23,8 @@ def in_flow(sound: Floats, tracks: Sequence[Track], after: Track | None = None) 
     if not (works := _works(tracks)):
         return []
     every = [*tracks, after] if after else tracks
-    artists = codes_of([track.variety_key() for track in every])
     costs = distances(sound[[track.row for track in every]])
-    costs[artists[:, None] == artists] += SAME_ARTIST_COST
+    costs[share_an_artist(every)] += SAME_ARTIST_COST
     firsts, lasts = ([work[end] for work in works] for end in (0, -1))
     first_costs = costs[-1, firsts] if after else np.zeros(len(works))
     order = cheap_order(costs[np.ix_(lasts, firsts)], first_costs)

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints, codes_of
+from ..arrays import Floats, Ints
 from ..errors import SoundalikeError
 from ..model.space import distances, unit
-from .tracks import Track
-from .variety import SHORTEST_SECONDS
+from .kinds import Kinds
+from .tracks import Track, share_an_artist
+from .versions import Songs
 
 MOST_TRACKS = 200
 GRAPH_TRACKS = 1200
@@ -32,9 +33,8 @@ def journey(
     sound: Floats, rows: Ints, tracks_at: Callable[[Ints], list[Track]], route: Route
 ) -> list[Track]:
     """Return the tracks, with both ends. Those between come from `rows`."""
-    ends = [route.start, route.end]
     near = tracks_at(_corridor(sound, rows, sound[route.start.row], sound[route.end.row]))
-    tracks = [route.start, *_usable(near, [*ends, *route.heard], route.variety), route.end]
+    tracks = [route.start, *_usable(near, route), route.end]
     if len(tracks) >= route.size:
         costs = _costs(sound, tracks, route.variety)
         order = _by_progress(costs)
@@ -62,23 +62,21 @@ def _corridor(sound: Floats, rows: Ints, start: Floats, end: Floats) -> Ints:
     return np.union1d(rows[nearest], rows[: GRAPH_TRACKS // 4])
 
 
-def _usable(tracks: list[Track], taken: list[Track], variety: float) -> list[Track]:
-    ids = {track.id for track in taken}
-    songs = {key for track in taken for key in track.song_keys()}
+def _usable(tracks: list[Track], route: Route) -> list[Track]:
+    ends = [route.start, route.end]
+    known, kinds = Songs([*route.heard, *(ends if route.variety else [])]), Kinds(ends)
     usable = [
         track
         for track in tracks
-        if track.id not in ids
-        and not (variety and (track.seconds < SHORTEST_SECONDS or songs & track.song_keys()))
+        if track not in ends and track not in known and (not route.variety or kinds.suit(track))
     ]
     return list({track.row: track for track in reversed(usable)}.values())
 
 
 def _costs(sound: Floats, tracks: list[Track], variety: float) -> Floats:
     lengths = distances(sound[[track.row for track in tracks]])
-    artists = codes_of([track.variety_key() for track in tracks])
     # Within an artist steps are short, and a journey would otherwise linger there.
-    shortest = SAME_ARTIST_STEP * variety * (artists[:, None] == artists)
+    shortest = SAME_ARTIST_STEP * variety * share_an_artist(tracks)
     costs: Floats = lengths**STEEPNESS + shortest.astype(np.float32) ** STEEPNESS
     return costs
 
@@ -115,10 +113,5 @@ def _cheapest_path(costs: Floats, count: int) -> list[int]:
 
 
 def _repeats(tracks: list[Track], path: list[int]) -> list[int]:
-    kept, repeats = [tracks[path[0]], tracks[path[-1]]], []
-    for place in path[1:-1]:
-        if any(map(tracks[place].is_version_of, kept)):
-            repeats.append(place)
-        else:
-            kept.append(tracks[place])
-    return repeats
+    songs = Songs()
+    return [place for place in path[1:-1] if not songs.admit(tracks[place])]

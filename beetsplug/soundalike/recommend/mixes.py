@@ -8,14 +8,15 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..model import Model
-from ..names import name_key
 from . import signals
 from .choice import choose
 from .combine import EVERY_ROW
 from .flow import in_flow
+from .kinds import Kinds
 from .rules import Rules
 from .tracks import Track
 
+CENTRES_TRIED = 50  # Much of a library may be audiobooks, around which no mix is built.
 CORE_TRACKS = 5
 SHORTEST_MIX = 5
 FAVOUR = 0.3  # Of the gap between the best track and a middling one.
@@ -43,7 +44,9 @@ def draw(
         if not len(rows := np.setdiff1d(rows, [track.row for track in heard])):
             return
         odds = np.exp(LEANING_OF_THE_DRAW * favour[rows] - APART * nearness[rows])
-        around = signals.sound(model, [rng.choice(rows, p=odds / odds.sum())], EVERY_ROW)[0]
+        centres = rng.choice(rows, CENTRES_TRIED, p=odds / odds.sum())
+        centre = next((t.row for t in tracks_at(centres) if Kinds([]).suit(t)), centres[0])
+        around = signals.sound(model, [centre], EVERY_ROW)[0]
         core = rows[np.argsort(-around[rows], kind="stable")[:CORE_TRACKS]]
         scores = signals.sound(model, core.tolist(), EVERY_ROW).mean(axis=0)
         scores += FAVOUR * (scores.max() - np.median(scores)) * favour
@@ -62,9 +65,9 @@ def name_of(tracks: Sequence[Track]) -> str:
         commonest = Counter(filter(None, values)).most_common(1)
         return [value for value, count in commonest if count >= NAMING_SHARE * len(values)]
 
-    decade = shared([f"{track.year // 10}0s" * (track.year > 0) for track in tracks])
+    decade = shared([f"{track.year // 10}0s" if track.year > 0 else "" for track in tracks])
     kind = " ".join([*decade, *shared([track.genre for track in tracks])])
-    artists = Counter(track.artist for track in tracks if name_key(track.artist))
+    artists = Counter(name for track in tracks for name in track.artist_names())
     leading = " and ".join(name for name, _ in artists.most_common(2))
     return " with ".join(filter(None, [kind or "Mix", leading]))
 

@@ -9,7 +9,7 @@ class Rules:
     variety: float = 0.3
     """How much a track loses by sounding like one chosen. 0 ends all default filters."""
     per_artist: int | None = None
-    """Replaces the default of eight artists in any ten tracks. 0 sets no limit."""
+    """Replaces the default of eight artists in any ten tracks. 0 sets no limit on artists."""
     same_album: bool = True
     versions: bool = False
     shuffle_seed: int | None = None

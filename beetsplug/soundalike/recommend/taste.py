@@ -26,7 +26,7 @@ class Codes(NamedTuple):
 
 
 class Tags(Codes):
-    """A code for each row of the model. A missing artist or album gets one of its own."""
+    """A code for each row of the model. A missing main artist or album gets one of its own."""
 
     @cached_property
     def counts(self) -> Codes:
@@ -54,9 +54,9 @@ class Tags(Codes):
         genres = codes_of(["", *(plain(track.genre) for track in tracks)])[1:]
         years = [track.year if 0 < track.year < 3000 else 0 for track in tracks]
         return cls(
-            by_row([track.artist_key() for track in tracks]),
+            by_row([track.main_artist_key() or track.id for track in tracks]),
             by_row([track.album_key() for track in tracks]),
-            renumbered(np.append(0, genres[group_of]))[1:],
+            renumbered(np.insert(genres[group_of], 0, 0))[1:],
             np.array(years, np.int16)[group_of],
         )
 

@@ -1,12 +1,20 @@
 """What the filters know of a track."""
 
-from collections.abc import Hashable
+import re
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
-from ..names import name_key, song_key
+import numpy as np
+from numpy.typing import NDArray
+
+from ..names import name_key, plain
+from ..names.artists import Roster
+from ..names.vocabulary import SPEECH
 
 COPY_DIFFERENCE = 0.25  # The share of bits. Unrelated fingerprints differ in half.
 COPY_SECONDS = 5
+DISC_NOTE = re.compile(r"\W+(?:dis[ck]|cd) ?\d+\W*$", re.IGNORECASE)
 
 
 class Track(NamedTuple):
@@ -16,12 +24,16 @@ class Track(NamedTuple):
     seconds: float
     fingerprint: bytes = b""
     artist: str = ""
+    """The whole credit."""
     title: str = ""
     album: str = ""
     album_artist: str = ""
     recording_id: str = ""
     work_id: str = ""
     work: str = ""
+    composers: str = ""
+    kinds: str = ""
+    """All of its genres, and its album's types."""
     year: int = 0
     length: float = 0
     """How long it plays, where `seconds` leaves out long silences."""
@@ -29,26 +41,33 @@ class Track(NamedTuple):
     """Its place on its album, over all discs."""
     genre: str = ""
     counted_name: str = ""
-    """Counts in place of the artist where it is set, as a composer may."""
+    """Counts in place of the artists where it is set, as a composer may."""
+    artists: tuple[str, ...] = ()
+    """Each one in the credit, where more than the credit itself is known of them."""
+    artist_ids: tuple[str, ...] = ()
 
-    def artist_key(self) -> Hashable:
-        return name_key(self.artist) or self.id
+    def artist_names(self) -> list[str]:
+        """The main artist comes first. Names such as "Various Artists" are left out."""
+        return list(filter(name_key, self.artists or Roster().artists(self.artist)))
 
-    def variety_key(self) -> Hashable:
-        return name_key(self.counted_name) or self.artist_key()
+    def main_artist_key(self) -> str:
+        return next(map(name_key, self.artist_names()), "")
+
+    def artist_keys(self) -> set[str]:
+        """Two tracks that share any of these have an artist in common."""
+        names = self.artist_names()
+        return {*map(name_key, names), *filter(None, self.artist_ids)} if names else set()
+
+    def variety_keys(self) -> set[str]:
+        return {key} if (key := name_key(self.counted_name)) else self.artist_keys()
 
     def album_key(self) -> Hashable:
-        album = name_key(self.album)
-        return (album, name_key(self.album_artist or self.artist)) if album else self.id
+        album = name_key(DISC_NOTE.sub("", self.album))
+        owner = name_key(self.album_artist) if self.album_artist else self.main_artist_key()
+        return (album, owner) if album else self.id
 
-    def song_keys(self) -> set[Hashable]:
-        """Two tracks that share any of these are versions of one song."""
-        keys = {
-            ("recording", self.recording_id),
-            ("work", self.work_id),
-            ("title", name_key(self.artist), song_key(self.title)),
-        }
-        return {key for key in keys if all(key)} | {self.row}
+    def is_speech(self) -> bool:
+        return SPEECH.occur_in(plain(self.kinds))
 
     def is_copy_of(self, other: "Track") -> bool:
         """Whether both are encodings of one recording, whatever their tags say."""
@@ -60,5 +79,14 @@ class Track(NamedTuple):
             ours.bit_count() + theirs.bit_count()
         )
 
-    def is_version_of(self, other: "Track") -> bool:
-        return bool(self.song_keys() & other.song_keys()) or self.is_copy_of(other)
+
+def share_an_artist(tracks: Sequence[Track]) -> NDArray[np.bool_]:
+    """For each two tracks, whether variety counts one artist on both."""
+    places = defaultdict(list)
+    for place, track in enumerate(tracks):
+        for key in track.variety_keys():
+            places[key].append(place)
+    shared = np.eye(len(tracks), dtype=bool)
+    for group in places.values():
+        shared[np.ix_(group, group)] = True
+    return shared

@@ -1,18 +1,21 @@
 """One text field of every item, searchable whatever its case and accents."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...arrays import Ints, codes_of
 from ...names import plain
+from ...names.artists import spelling_key
 
 SPACE = ord(" ")
 
 
-class Column(NamedTuple):
+@dataclass(frozen=True)
+class Column:
     """Each distinct value is stored once."""
 
     values: list[str]
@@ -60,7 +63,14 @@ class Column(NamedTuple):
         rank_of = {key: rank for rank, key in enumerate(sorted(set(keys)))}
         return np.array([rank_of[key] for key in keys], np.int32)[self.codes]
 
+    def spellings(self) -> Ints:
+        """A code for each item, shared by the spellings of one name."""
+        return codes_of(self._keys)[self.codes]
+
     def where(self, name: str) -> NDArray[np.bool_]:
-        key = plain(name)
-        same = np.array([key == value for value in self.folded], bool)
-        return same[self.codes]
+        """Which items have this name, in any spelling."""
+        return np.array(list(map(spelling_key(name).__eq__, self._keys)), bool)[self.codes]
+
+    @cached_property
+    def _keys(self) -> list[str]:
+        return list(map(spelling_key, self.values))

@@ -1,7 +1,7 @@
 """Answer beets queries from the catalogue, ignoring accents, with the best matches first."""
 
-from collections.abc import Callable, Collection
-from functools import lru_cache, reduce
+from collections.abc import Callable, Collection, Sequence
+from functools import lru_cache, partial, reduce
 
 import numpy as np
 from beets.dbcore import query as queries
@@ -16,7 +16,6 @@ from .catalogue import TEXTS, Catalogue, best_first
 from .column import Column
 
 ALBUM_FIELDS = ("album", "albumartist", "artist")
-ARTIST_FIELDS = ("artist",)
 FIELD_WEIGHTS = {"title": 4, "artist": 4, "album": 3, "albumartist": 3}
 FOLDED_FIELDS = {
     name for name, kind in Item._fields.items() if kind.query is queries.SubstringQuery
@@ -30,34 +29,64 @@ class Search:
     def __init__(self, db: Database, catalogue: Catalogue) -> None:
         self._db, self.catalogue = db, catalogue
         self._column = lru_cache(8)(self._read_column)
+        self._query = lru_cache(64)(self._read_query)
         self._sorted = lru_cache(4)(self._read_order)
         self._term: Callable[[queries.Query], Ints] = lru_cache(64)(self._score_term)
 
     def scores(self, text: str, fields: Collection[str] = TEXTS) -> Ints:
         """Score each item, 0 for no match. Plain words are looked for in `fields`."""
-        with items.explained_query(text):
-            return self._score(items.parse(_parts(text))[0], fields)
+        return self._score(self._query(text)[0], partial(self._word, fields))
+
+    def credit_scores(self, text: str) -> Ints:
+        """Score each of the catalogue's credits. Plain words are looked for in its own name."""
+        places = self.catalogue.credit_places
+
+        def word(query: queries.OrQuery) -> Ints:
+            if type(term := query.subqueries[0]) is queries.SubstringQuery:
+                return self.catalogue.credits.closeness(term.pattern)
+            return self._word(["artist"], query)[places]
+
+        return self._score(self._query(text)[0], word, places)
 
     def tracks(self, text: str, scores: Ints) -> Ints:
         """The ids of the items that score, in the order that the query asks for, if any."""
         catalogue = self.catalogue
-        if sort := items.parse(_parts(text))[1]:
+        if sort := self._query(text)[1]:
             places = best_first(scores.clip(max=1), self._sorted(sort))
         else:
             places = best_first(scores, catalogue.order)
         ids: Ints = catalogue.ids[places]
         return ids
 
-    def _score(self, query: queries.Query, fields: Collection[str]) -> Ints:
+    def _read_query(self, text: str) -> tuple[queries.Query, Sort]:
+        def first_match(parts: Sequence[str]) -> list[int]:
+            scores = self._score(items.parse(parts)[0], self._any_word)
+            return [int(scores.argmax())] if scores.any() else []
+
+        return items.parse(items.first_reading(self._db, _parts(text), first_match)[0])
+
+    def _any_word(self, query: queries.OrQuery) -> Ints:
+        return self._word(TEXTS, query)
+
+    def _word(self, fields: Collection[str], query: queries.OrQuery) -> Ints:
+        terms = (term for term in query.subqueries if term.field_names & {*fields})
+        return reduce(np.maximum, map(self._term, terms))
+
+    def _score(
+        self,
+        query: queries.Query,
+        word: Callable[[queries.OrQuery], Ints],
+        places: Ints | slice = slice(None),
+    ) -> Ints:
+        """Score the items at `places`. `word` does so for a plain word."""
         if isinstance(query, queries.NotQuery):
-            return np.asarray(self._score(query.subquery, TEXTS) == 0, np.int16)
+            return np.asarray(self._score(query.subquery, self._any_word)[places] == 0, np.int16)
         if not isinstance(query, queries.AndQuery | queries.OrQuery):
-            return self._term(query)
+            return self._term(query)[places]
         parts = query.subqueries
-        is_word = isinstance(query, queries.OrQuery) and isinstance(parts[0], queries.FieldQuery)
-        if is_word:
-            return reduce(np.maximum, (self._term(q) for q in parts if q.field_names & {*fields}))
-        each = np.array([self._score(part, fields) for part in parts])
+        if isinstance(query, queries.OrQuery) and isinstance(parts[0], queries.FieldQuery):
+            return word(query)
+        each = np.array([self._score(part, word, places) for part in parts])
         total: Ints = each.sum(axis=0, dtype=np.int16)
         return total * each.all(axis=0) if isinstance(query, queries.AndQuery) else total
 

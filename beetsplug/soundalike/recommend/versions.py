@@ -1,0 +1,62 @@
+"""Tell whether a track is a song that a list already has."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
+
+from ..names import plain
+from ..names.titles import parse_title
+from .tracks import COPY_SECONDS, Track
+
+
+class Songs:
+    """Holds every version of the tracks that are added: by audio, MusicBrainz id or name."""
+
+    def __init__(self, tracks: Iterable[Track] = ()) -> None:
+        self._ids: set[Hashable] = set()
+        self._by_title: dict[str, list[Track]] = defaultdict(list)
+        self._by_length: dict[float, list[Track]] = defaultdict(list)
+        for track in tracks:
+            self.add(track)
+
+    def add(self, track: Track) -> None:
+        self._ids |= _ids(track)
+        if title := parse_title(track.title).song:
+            self._by_title[title].append(track)
+        if track.fingerprint:
+            self._by_length[track.seconds // COPY_SECONDS].append(track)
+
+    def admit(self, track: Track) -> bool:
+        """Add a track, unless it is here already."""
+        if is_new := track not in self:
+            self.add(track)
+        return is_new
+
+    def __contains__(self, track: Track) -> bool:
+        if not self._ids:  # Spares a plain ranking the work on each title.
+            return False
+        namesakes = self._by_title.get(parse_title(track.title).song, [])
+        step = track.seconds // COPY_SECONDS
+        as_long = (t for near in (step - 1, step, step + 1) for t in self._by_length.get(near, []))
+        return (
+            not self._ids.isdisjoint(_ids(track))
+            or any(_are_one_song(track, other) for other in namesakes)
+            or any(map(track.is_copy_of, as_long))
+        )
+
+
+def _ids(track: Track) -> set[Hashable]:
+    return {track.row, *filter(None, (track.recording_id, track.work_id))}
+
+
+def _are_one_song(a: Track, b: Track) -> bool:
+    """One artist's tracks of one name are, unless their other tags tell them apart."""
+    if a.artist_keys().isdisjoint(b.artist_keys()):
+        return False
+    ours, theirs = (set(plain(track.composers).split()) for track in (a, b))
+    other_composers = ours and theirs and ours.isdisjoint(theirs)
+    other_works = a.work_id and b.work_id and a.work_id != b.work_id
+    # An album marks a song's second version in its title, so a plain repeat is another piece.
+    repeated = a.album_key() == b.album_key() and a.title == b.title and a.position != b.position
+    if other_composers or other_works or (repeated and a.position and b.position):
+        return False
+    return parse_title(a.title).is_surely(parse_title(b.title))
