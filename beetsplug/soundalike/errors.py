@@ -45,6 +45,10 @@ class NoMatchError(SoundalikeError):
     """A query is sound, but finds nothing that can be used."""
 
 
+class EncodingError(SoundalikeError):
+    """A file's encoding cannot hold what is to be written."""
+
+
 class ConflictError(SoundalikeError):
     """Going on would overwrite what someone else has made."""
 

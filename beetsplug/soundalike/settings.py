@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import confuse
 
-from .playlists import EXTENSIONS
+from .playlists import EXTENSIONS, FILE_URL
 
 DEFAULTS = {
     "auto": True,
@@ -34,6 +34,11 @@ HIGHEST_PORT = 65_535
 BASES = ("playlist", "library", "absolute")
 
 
+class Tended(NamedTuple):
+    folder: Path
+    relative_to: str
+
+
 class Settings(NamedTuple):
     auto: bool
     jobs: int
@@ -43,6 +48,8 @@ class Settings(NamedTuple):
     variety_field: str
     relative_to: str
     """One of `BASES`, or the path of a folder."""
+    tended: Tended | None
+    """Where `relative_to` is not set, the `playlist` plugin's holds for that plugin's folder."""
     prefix: str
     playlists: list[Path]
     playlists_ignore: list[str]
@@ -67,6 +74,8 @@ class Settings(NamedTuple):
         _drop_blanks(config)
         _check_names(config)
         prefix = _text(config["prefix"])
+        if prefix.rstrip("/") == "file:":
+            prefix = FILE_URL
         return cls(
             auto=config["auto"].get(confuse.TypeTemplate(bool)),
             jobs=_whole(config["jobs"], 0, 1024),
@@ -75,6 +84,7 @@ class Settings(NamedTuple):
             variety=_number(config["variety"], 0, 1),
             variety_field=_word(config["variety_field"]),
             relative_to=_base(config["relative_to"], prefix),
+            tended=None if prefix or config["relative_to"].get() else _tended(config),
             prefix=prefix,
             playlists=_playlist_paths(config),
             playlists_ignore=[view.as_str() for view in _each(config["playlists_ignore"])],
@@ -118,7 +128,7 @@ def _text(view: confuse.ConfigView) -> str:
 
 def _base(view: confuse.ConfigView, prefix: str) -> str:
     # A prefix stands for the music folder as another program sees it.
-    base = _text(view) or ("library" if prefix else "playlist")
+    base = _text(view) or {"": "playlist", FILE_URL: "absolute"}.get(prefix, "library")
     if base in BASES:
         return base
     if base.isalpha() and not view.as_path().is_dir():
@@ -141,9 +151,17 @@ def _each(view: confuse.ConfigView) -> list[confuse.ConfigView]:
 def _playlist_paths(config: confuse.ConfigView) -> list[Path]:
     if config["playlists"].get() is not None:
         return [view.as_path() for view in _each(config["playlists"])]
-    folder = config.root()["playlist"]["playlist_dir"]
+    return [tended.folder] if (tended := _tended(config)) else []
+
+
+def _tended(config: confuse.ConfigView) -> Tended | None:
+    folder, base = (config.root()["playlist"][name] for name in ("playlist_dir", "relative_to"))
     # "." is that plugin's default, not a folder that the user chose.
-    return [folder.as_path()] if folder.exists() and folder.get() not in (".", None) else []
+    if not folder.exists() or folder.get() in (".", None):
+        return None
+    if not (base.exists() and base.get()):
+        return Tended(folder.as_path(), "playlist")
+    return Tended(folder.as_path(), base.as_str() if base.get() in BASES else base.as_filename())
 
 
 def _number(view: confuse.ConfigView, lowest: float, highest: float) -> float:

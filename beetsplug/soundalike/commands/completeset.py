@@ -57,7 +57,7 @@ def _complete(db: Database, options: optparse.Values, given: Given) -> None:
     elif options.order == "flow":
         after = id_in(given.slots[-1]) if options.append else None
         ids = [ids[place] for place in picking.in_flow(answer.collection, ids, after)]
-    showing.write(db, options, slots)
+    showing.write(db, options, slots, given.file)
     if options.pretend:
         tell(f"Would add {counted(len(ids), 'track')} to {shown(options.playlist)}.")
     elif options.append and given.append and ids:
@@ -83,7 +83,7 @@ def _order(db: Database, options: optparse.Values, given: Given) -> None:
     showing.tell_caveats(db, answer)
     order = picking.in_flow(answer.collection, [*map(id_in, given.slots)])
     slots = [given.slots[place] for place in order]
-    showing.write(db, options, slots)
+    showing.write(db, options, slots, given.file)
     showing.print_tracks(db, options, answer, ids_in(slots))
 
 

@@ -52,7 +52,7 @@ def _completeset() -> Subcommand:
     usage = "QUERY | --playlist FILE"
     command = _command("completeset", usage, "list what belongs with a set of tracks", "extend")
     add = command.parser.add_option
-    add("--playlist", metavar="FILE", help="a playlist file, or a saved playlist's name")
+    add("--playlist", metavar="FILE", help="a playlist's file or name, or - for stdin")
     add("-t", "--time", type="float", metavar="MINUTES", help="bring the set to this length")
     add("--append", action="store_true", help="add the results to the playlist")
     add("--pretend", action="store_true", help="only show what --append would add")

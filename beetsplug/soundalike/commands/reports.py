@@ -11,6 +11,7 @@ from ..library.collection import StoredCollection
 from ..library.database import Database
 from ..library.sources.looking import Changes
 from ..phrases import counted, one_line
+from ..playlists.text import readable
 from ..recommend.signals import DEFAULT_WEIGHTS
 from . import listed
 
@@ -34,7 +35,7 @@ def sources_read(db: Database, changes: Changes, *, examples: bool = False) -> I
         if not source.is_all_suggested and (notes := list(source.notes())):
             yield f"  {displayable_path(source.path)}: {'; '.join(notes)}"
         if examples:
-            yield from (f"    {one_line(entry)}" for entry in json.loads(source.examples))
+            yield from (f"    {one_line(readable(x))}" for x in json.loads(source.examples))
 
 
 def changes(found: Changes) -> Iterator[str]:

@@ -2,99 +2,127 @@
 
 import optparse
 import os
+import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import SoundalikeError, naming
-from ..library import items, playlists
+from ..library import items, marks, playlist_files
 from ..library.database import Database
 from ..library.finder import Finder
-from ..library.playlists import Slot
+from ..library.playlist_files import PlaylistFile
+from ..library.playlists import Slot, ids_in, is_suggested
+from ..library.sources import origins
 from ..library.suggestions import Request
 from ..phrases import shown
+from ..playlists import EXTENSIONS, M3U_EXTENSIONS, Entry, reading
+from ..playlists.causes import causes_of
+from ..playlists.text import readable
 from . import listed, tell
 from .checks import user_path
-from .showing import overwrites_its_source
 
 MOST_NAMED = 200
+PIPE = "-"
 
 
 class Given(NamedTuple):
     request: Request
     slots: list[Slot]
     append: Callable[[list[int]], object] | None = None
+    file: PlaylistFile | None = None
 
 
 def given(
     db: Database, options: optparse.Values, args: list[str], request: Request, *, whole: bool
 ) -> Given:
     """With `whole`, entries that match nothing are kept wherever the set is written."""
-    if bool("".join(args).strip()) == bool(options.playlist):
+    if bool("".join(args).strip()) == bool(name := options.playlist):
         raise SoundalikeError("give the set as either a query or --playlist FILE")
-    if not options.playlist:
+    if not name:
         if options.append:
             raise SoundalikeError("--append needs --playlist")
         ids = items.required_ids(db, args)
         in_order = [item["id"] for item in db.lib.items(args)] if options.output else ids
         return Given(request._replace(seeds=ids), [(i, False) for i in in_order])
-    if os.path.exists(path := user_path(options.playlist)) and not path.is_dir():
-        return _from_file(db, options, request, path, whole=whole)
-    return _from_saved(db, request, options.playlist)
+    path = user_path(name)
+    if name != PIPE and (not os.path.exists(path) or path.is_dir()):
+        from ..library.saved import store
+
+        if playlist_id := store.id_named(db, name):
+            return _from_saved(db, request, playlist_id)
+        path = _in_playlist_folders(db, name)
+    return _from_file(db, options, request, path, whole=whole)
+
+
+def _in_playlist_folders(db: Database, name: str) -> Path:
+    """The name may lack its extension, as MPD's do."""
+    names = [name + extension for extension in ("", *sorted(EXTENSIONS))]
+    for root in db.settings.playlists:
+        for path in [root] if root.name in names and root.is_file() else map(root.joinpath, names):
+            if os.path.isfile(path):
+                return path
+    raise SoundalikeError(f"there is no file and no saved playlist named {name}: check the path")
 
 
 def _from_file(
     db: Database, options: optparse.Values, request: Request, path: Path, *, whole: bool
 ) -> Given:
-    from ..library import appending  # A set given as a query needs no parser.
-    from ..playlists.reading import parse_playlist, playlist_bytes
-
-    with naming(path):
-        entries = parse_playlist(data := playlist_bytes(path), path.suffix)
-        if options.append:
-            appending.check(path)
-    tracks = Finder(db).match(path, entries)
-    pairs = list(zip(entries, tracks, strict=True))
-    _check_matches(shown(path), len(entries), [entry.location for entry, t in pairs if not t])
-    members = [track.id for track in tracks if track]
+    name = "the standard input" if options.playlist == PIPE else shown(path)
+    with naming(name):
+        file = _read(db, None if options.playlist == PIPE else path)
+        if path.suffix and path.suffix.lower() not in EXTENSIONS and not any(file.tracks):
+            raise reading.unknown_kind(path.suffix)
+        # The other formats have no place for the mark that keeps suggestions from being learned.
+        if options.append and not (path.suffix.lower() in M3U_EXTENSIONS and path.is_file()):
+            raise SoundalikeError("--append adds to M3U files only: write one with -o")
+    _check_matches(name, file.slots)
+    marks.remember(db, file.marks)
+    members = ids_in(file.slots)
     # Seeding with what was filled in would let the playlist drift from what was chosen.
-    chosen = [track.id for entry, track in pairs if track and not entry.suggested]
+    chosen = ids_in(slot for slot in file.slots if not is_suggested(slot))
     # A playlist written over itself must not lose what did not match.
-    keep = whole or not options.output or overwrites_its_source(options)
-    style = playlists.own_style(db, path, [(entry.location, t.path) for entry, t in pairs if t])
+    keep = whole or not options.output or file.is_at(user_path(options.output))
+    own = [bytes(file.path)] if file.path else []
     return Given(
-        request._replace(
-            seeds=chosen or members, heard=members, own_sources=[bytes(path.resolve())]
-        ),
-        [(t.id, entry.suggested) if t else entry for entry, t in pairs if t or keep],
-        partial(appending.append, db, path, data, style),
+        request._replace(seeds=chosen or members, heard=members, own_sources=own),
+        [slot for slot in file.slots if keep or not isinstance(slot, Entry)],
+        partial(playlist_files.append, db, path, file),
+        file,
     )
 
 
-def _from_saved(db: Database, request: Request, name: str) -> Given:
-    from ..library.saved import changes, completing, finding, store
+def _read(db: Database, path: Path | None) -> PlaylistFile:
+    data = reading.playlist_bytes(path) if path else reading.piped_bytes(sys.stdin.buffer)
+    if not (path and path.is_file()):
+        path = origins.file_with(db, data)
+    return playlist_files.read(db, Finder(db), data, path.suffix if path else "", path)
 
-    if (playlist_id := store.id_named(db, name)) is None:
-        raise SoundalikeError(
-            f"there is no file and no saved playlist named {name}: check the path"
-        )
+
+def _from_saved(db: Database, request: Request, playlist_id: int) -> Given:
+    from ..library.saved import changes, completing, exchange, finding
+
     opened = finding.open_playlist(db, playlist_id, finder := Finder(db))
-    members = opened.playlist.contents.entries()
-    unmatched = [m.song.location or m.song.label for m in members if m.key not in opened.found]
-    _check_matches(name, len(members), unmatched)
+    slots = exchange.slots_as_spelled(db, opened)
+    _check_matches(opened.playlist.name, slots)
     return Given(
         completing.request_for(opened, request),
-        finding.slots_of(db, opened),
+        slots,
         partial(changes.fill, db, playlist_id, finder),
     )
 
 
-def _check_matches(playlist: str, entries: int, unmatched: list[str]) -> None:
-    if not entries:
+def _check_matches(playlist: str, slots: list[Slot]) -> None:
+    if not slots:
         raise SoundalikeError(f"{playlist} lists no tracks")
+    unmatched = [slot.location for slot in slots if isinstance(slot, Entry)]
+    causes = causes_of(unmatched)
     if unmatched:
-        heading = f"No one track in the library fits {len(unmatched):,} of {entries:,} entries:"
-        tell(listed(heading, unmatched, most=MOST_NAMED))
-    if len(unmatched) == entries:
-        raise SoundalikeError(f"no entry of {playlist} is in the library: import its music first")
+        heading = f"No one track in the library fits {len(unmatched):,} of {len(slots):,} entries:"
+        tell(listed(heading, list(map(readable, unmatched)), most=MOST_NAMED))
+    if len(unmatched) == len(slots):
+        cure = "; ".join(causes) or "import its music first"
+        raise SoundalikeError(f"no entry of {playlist} is in the library: {cure}")
+    for cause in causes:
+        tell(f"In {playlist}, {cause}.")

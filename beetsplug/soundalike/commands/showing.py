@@ -4,23 +4,25 @@ import json
 import optparse
 import os
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from beets import ui
 from beets.library import Item
 
 from ..errors import RUN_ANALYZE, SoundalikeError
-from ..library import files, items, listings, playlists
+from ..library import files, items, listings
 from ..library.database import Database
 from ..library.playlists import Slot
 from ..library.suggestions import Answer
 from ..phrases import counted, one_line, shown
-from ..playlists.writing import check_target, m3u, replace_keeping, write_playlist
+from ..playlists.writing import check_target
 from ..recommend.choice import Choice
 from . import MOST_LISTED, listed, tell
 from .checks import user_path
+
+if TYPE_CHECKING:
+    from ..library.playlist_files import PlaylistFile
 
 
 def check_output(options: optparse.Values) -> None:
@@ -29,24 +31,19 @@ def check_output(options: optparse.Values) -> None:
         check_target(user_path(options.output), replace=options.force)
 
 
-def write(db: Database, options: optparse.Values, slots: Sequence[Slot]) -> None:
-    """Write the file that -o names, if it names one."""
+def write(
+    db: Database,
+    options: optparse.Values,
+    slots: Sequence[Slot],
+    source: "PlaylistFile | None" = None,
+) -> None:
+    """Write the file that -o names, if it names one. `source` is what --playlist named."""
     if options.output:
-        path = user_path(options.output)
-        entries = playlists.entries_for(db, playlists.configured_style(db, path), slots)
-        backup = None
-        if overwrites_its_source(options):
-            backup = replace_keeping(path, path.read_bytes(), m3u(entries))
-        else:
-            write_playlist(path, entries, replace=options.force)
-        tell(f"Wrote {counted(len(entries), 'track')} to {shown(path)}.{where_kept(backup)}")
+        from ..library import playlist_files  # Printing needs no parser.
 
-
-def overwrites_its_source(options: optparse.Values) -> bool:
-    if options.output and getattr(options, "playlist", None):
-        with suppress(OSError):  # Either may be no file.
-            return user_path(options.output).samefile(user_path(options.playlist))
-    return False
+        check_output(options)
+        backup = playlist_files.write(db, path := user_path(options.output), slots, source)
+        tell(f"Wrote {counted(len(slots), 'track')} to {shown(path)}.{where_kept(backup)}")
 
 
 def where_kept(backup: object) -> str:

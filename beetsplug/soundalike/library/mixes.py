@@ -20,7 +20,7 @@ from ..recommend.rules import Rules
 from ..recommend.tracks import Track
 from ..replacing import write_file
 from ..walking import files_under
-from . import files, playlists
+from . import files, marks, playlists
 from .collection import StoredCollection
 from .database import Database
 from .items import ATTRIBUTE
@@ -78,17 +78,20 @@ def write(db: Database, drawn: Sequence[Mix]) -> list[Path]:
     with writing_to(folder):
         folder.mkdir(exist_ok=True)
     earlier = set(filter(_is_ours, files_under(folder, M3U_EXTENSIONS, most_folders=1)))
-    written: list[Path] = []
+    written, seen = [], []
     for name, item_ids in drawn:
         path = free_path(folder, name, lambda p: not os.path.lexists(p) or (p in earlier))
         earlier.discard(path)
         style = playlists.configured_style(db, path)
-        data = writing.m3u(playlists.entries_for(db, style, [(i, True) for i in item_ids]))
-        write_file(path, signing.signed(path.name, data))
+        slots = [(i, True) for i in item_ids]
+        data = signing.signed(path.name, writing.m3u(playlists.entries_for(db, style, slots)))
+        write_file(path, data)
+        seen.append(marks.of(db, path, data, slots))
         written.append(path)
     for path in filter(_is_ours, earlier):
         with writing_to(path):
             path.unlink(missing_ok=True)
+    marks.remember(db, *seen, gone=list(map(bytes, earlier)))
     return written
 
 

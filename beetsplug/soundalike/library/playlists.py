@@ -6,9 +6,11 @@ from pathlib import Path
 
 from ..errors import SoundalikeError, writing_to
 from ..playlists import Entry
+from ..playlists.matching import Known
 from ..playlists.paths import PathStyle, style_of
 from . import listings
 from .database import Database
+from .listings import Listing
 
 Slot = tuple[int, bool] | Entry
 """An item's id and whether it is a suggestion, or an entry that matches no item."""
@@ -20,6 +22,14 @@ def id_in(slot: Slot) -> int | None:
 
 def ids_in(slots: Iterable[Slot]) -> list[int]:
     return list(filter(None, map(id_in, slots)))
+
+
+def is_suggested(slot: Slot) -> bool:
+    return slot.suggested if isinstance(slot, Entry) else slot[1]
+
+
+def slots_for(entries: Iterable[Entry], tracks: Iterable[Known | Listing | None]) -> list[Slot]:
+    return [(t.id, e.suggested) if t else e for e, t in zip(entries, tracks, strict=True)]
 
 
 def entries_for(db: Database, style: PathStyle, slots: Sequence[Slot]) -> list[Entry]:
@@ -41,8 +51,23 @@ def configured_style(db: Database, playlist: Path | None) -> PathStyle:
         "library": music_folder(db),
         "absolute": None,
     }
-    settings = db.settings
-    return PathStyle(named.get(settings.relative_to, settings.relative_to), settings.prefix)
+    base, tended = db.settings.relative_to, db.settings.tended
+    if playlist and tended and _is_in(db, playlist, tended.folder):
+        base = tended.relative_to
+    return PathStyle(named.get(base, base), db.settings.prefix)
+
+
+def _is_in(db: Database, playlist: Path, folder: Path) -> bool:
+    """Players find the lists in the music's deeper folders by a scan, and start paths there."""
+    parent, top = playlist.parent.resolve(), folder.resolve()
+    among_music = parent.is_relative_to(os.path.realpath(music_folder(db)))
+    return parent == top or (parent.is_relative_to(top) and not among_music)
+
+
+def bases_of(db: Database, playlist: Path) -> list[str]:
+    """The folders in which a player may start the playlist's relative paths."""
+    bases = configured_style(db, playlist).base, folder_of(playlist), music_folder(db)
+    return list(dict.fromkeys(filter(None, bases)))
 
 
 def own_style(db: Database, playlist: Path, pairs: Sequence[tuple[str, str]]) -> PathStyle:

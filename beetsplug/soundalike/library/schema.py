@@ -99,11 +99,21 @@ ADD_PROPOSALS = (
 
 ADD_RECEIPTS_AND_MARKS = (
     # The latest requests that came with a token. `undo` is the JSON of an edit.
-    """CREATE TABLE soundalike_receipts (
+    """CREATE TABLE IF NOT EXISTS soundalike_receipts (
         token TEXT NOT NULL,
         playlist_id INTEGER NOT NULL,
         undo BLOB
     )""",
+    # Which entries of a playlist file are our suggestions: see `Marks`.
+    """CREATE TABLE IF NOT EXISTS soundalike_marks (
+        path BLOB PRIMARY KEY,
+        seen_at REAL NOT NULL,
+        digest TEXT NOT NULL,
+        item_ids TEXT NOT NULL,
+        songs TEXT NOT NULL
+    )""",
+    # Have these read again, to note their marks and why entries are not matched.
+    "UPDATE soundalike_sources SET stamp = '' WHERE NOT is_history AND (suggested OR unmatched)",
 )
 
 MIGRATIONS = (CREATE_TABLES, ADD_PLAYLISTS, ADD_PROPOSALS, ADD_RECEIPTS_AND_MARKS)

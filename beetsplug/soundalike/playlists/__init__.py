@@ -4,8 +4,12 @@ from typing import NamedTuple
 
 M3U_EXTENSIONS = {".m3u", ".m3u8"}
 EXTENSIONS = {*M3U_EXTENSIONS, ".pls", ".xspf"}
+FILE_URL = "file:///"
+OUR_COMMENT = "#SOUNDALIKE-"
 # Stands before an entry that this plugin chose, followed by that entry's label.
 SUGGESTED = "#SOUNDALIKE-SUGGESTED:"
+# While this line is there, no program has dropped our comments: a missing mark was deleted.
+NOTE = "#SOUNDALIKE-NOTE:To make a suggestion your own choice, delete the line that marks it."
 
 
 class Entry(NamedTuple):

@@ -7,11 +7,13 @@ any order. These structs are stored as JSON: a new field needs a default.
 import time
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec import Meta, Struct, field
 
 from ..errors import NotFoundError, SoundalikeError
+from . import Entry
+from .rewriting import Frame, comments_in, entry_in
 
 MOST_MEMBERS = 50_000
 LONGEST_NAME = 200
@@ -34,12 +36,21 @@ class Song(Struct, frozen=True, omit_defaults=True):
     added: float = 0
     audio_key: bytes = b""
 
+    def signs(self) -> list[Hashable]:
+        """What tells it from other songs, the surest first."""
+        return [self.path and (self.item_id, self.added), self.path, self.location]
+
 
 class Spelling(Struct, frozen=True):
     """How the playlist's file names a song, and the path that this stood for."""
 
     location: str
     path: bytes
+    lines: bytes = b""
+    """Its block in the file: see `rewriting`."""
+    label: str = ""
+    from_tags: bool = False
+    """The label came from the song's tags, and so follows them."""
 
 
 class Member(Struct, omit_defaults=True):
@@ -52,6 +63,10 @@ class Member(Struct, omit_defaults=True):
     spelling: Spelling | None = None
     repeats: int = 0
     """How many other members had its song when it was removed."""
+
+    def spelled(self) -> Entry | None:
+        """Its entry in a file, whatever that file's encoding."""
+        return entry_in(self.spelling.lines) if self.spelling else None
 
     def identity(self) -> Hashable:
         return self.song.audio_key or self.song.path or self.key, self.dismissed
@@ -96,7 +111,13 @@ class Rename(Edit):
     name: Name
 
 
-AnyEdit = Add | Dismiss | Move | Arrange | Remove | Restore | Keep | Rename
+class Several(Edit):
+    edits: Annotated[list[Arrange | Remove | Restore | Keep], Meta(max_length=10)]
+
+
+AnyEdit = Add | Dismiss | Move | Arrange | Remove | Restore | Keep | Rename | Several
+Order = list[tuple[int, bool]]
+"""Each entry's key, and whether it is a suggestion."""
 
 
 class Contents(Struct):
@@ -104,12 +125,18 @@ class Contents(Struct):
 
     members: list[Member] = field(default_factory=list)
     last_key: int = 0
+    frame: Frame | None = None
+    filed: Order | None = None
+    """The entries of its file, as that was last read or written."""
 
     def entries(self) -> list[Member]:
         return [m for m in self.members if not m.removed_at and not m.dismissed]
 
     def dismissals(self) -> list[Member]:
         return [m for m in self.members if not m.removed_at and m.dismissed]
+
+    def order(self) -> Order:
+        return [(member.key, member.suggested) for member in self.entries()]
 
     def seconds(self) -> float:
         return sum(member.song.seconds for member in self.entries())
@@ -170,13 +197,56 @@ class Contents(Struct):
             member.suggested = not kept
         return Keep([member.key for member in changed], not kept) if changed else None
 
+    def shelve(self, song: Song) -> Member:
+        """Add a member as a removed one, for `become` to bring in."""
+        self.last_key += 1
+        self.members.append(Member(self.last_key, song, removed_at=time.time()))
+        return self.members[-1]
+
+    def become(self, order: dict[int, bool]) -> Edit | None:
+        """Have just these entries."""
+        for member in self._with(order):
+            if member.removed_at:
+                member.repeats = MOST_MEMBERS
+        return self.several(
+            [
+                Remove([member.key for member in self.entries() if member.key not in order]),
+                Restore(list(order)),
+                Arrange(list(order)),
+                Keep([key for key, suggested in order.items() if not suggested]),
+                Keep([key for key, suggested in order.items() if suggested], kept=False),
+            ]
+        )
+
+    def several(self, edits: Iterable[Arrange | Remove | Restore | Keep]) -> Edit | None:
+        undos: list[Any] = []
+        for edit in edits:
+            match edit:
+                case Arrange(keys):
+                    undos.append(self.arrange(keys))
+                case Remove(keys):
+                    undos.append(self.remove(keys))
+                case Restore(keys):
+                    undos.append(self.restore(keys))
+                case Keep(keys, kept):
+                    undos.append(self.keep(keys, kept))
+        undos = [undo for undo in reversed(undos) if undo]
+        return Several(undos) if undos else None
+
     def settle(self) -> None:
         """Check the limit, and forget what was removed long ago."""
         if max(len(self.entries()), len(self.dismissals())) > MOST_MEMBERS:
             raise SoundalikeError(f"a playlist can hold at most {MOST_MEMBERS:,} entries")
         removals = sorted(member.removed_at for member in self.members if member.removed_at)
         oldest = max([time.time() - UNDO_SECONDS, *removals[:-MOST_MEMBERS]])
-        self.members = [m for m in self.members if not m.removed_at or m.removed_at >= oldest]
+        filed = dict(self.filed or [])
+        self.members = [
+            member
+            for member in self.members
+            if not 0 < member.removed_at < oldest
+            or member.key in filed
+            or (member.spelling and comments_in(member.spelling.lines))
+        ]
 
     def _present(self) -> Counter[Hashable]:
         return Counter(member.identity() for member in self.members if not member.removed_at)

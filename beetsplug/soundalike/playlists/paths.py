@@ -2,10 +2,13 @@
 
 import os
 import re
+import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 from urllib.parse import quote
+
+from . import FILE_URL
 
 # A line of UTF-8 can hold neither line breaks nor the bytes of another encoding.
 UNWRITABLE = re.compile("[\0-\x1f\x7f\x85\u2028\u2029\ud800-\udfff]")
@@ -17,12 +20,15 @@ class PathStyle(NamedTuple):
     """The folder that paths are relative to. With none they are whole."""
     prefix: str = ""
     backslashes: bool = False
+    encoded: bool = False
+    """As in a URL, which a prefix can also ask for."""
 
     def spell(self, track: str) -> str:
         location, prefix = _relative(track, self.base) if self.base else track, self.prefix
         separator = "\\" if self.backslashes or "\\" in prefix else "/"
-        if "://" in prefix and separator == "/":  # foobar2000 writes file://E:\ unencoded.
-            location = quote(os.fsencode(location))
+        # foobar2000 writes file://E:\ unencoded.
+        if self.encoded or ("://" in prefix and separator == "/"):
+            location = quote(os.fsencode(location), safe="/" if self.base else "/:")
         location = location.replace("/", separator)
         if prefix:
             location = prefix + separator * prefix[-1].isalnum() + location.lstrip(separator)
@@ -39,38 +45,57 @@ def style_of(
     sample = pairs[-SAMPLED_ENTRIES:]
     votes = Counter(dict.fromkeys([default, *_plain_styles(bases)], 0))
     for location, track in sample:
-        # A path may be spelled with another extension, as for a converted copy.
         votes.update(
             style
-            for style in dict.fromkeys([*votes, *_prefixed_styles(location, track, bases[-1])])
-            if _stem(style.spell(track)) == _stem(location)
+            for style in dict.fromkeys([*votes, *_prefixed_styles(location, track, bases)])
+            if likeness(style.spell(track)) == likeness(location)
         )
+    if not votes.total():  # Every track has moved, but the paths still start as they did.
+        starts = {style: style.spell(os.path.join(bases[-1], "x"))[:-1] for style in votes}
+        for location, _ in sample:
+            fitting = [style for style in starts if _starts_with(location, starts[style], style)]
+            votes.update(sorted(fitting, key=lambda style: -len(starts[style]))[:1])
     return votes.most_common(1)[0][0]
 
 
-def _plain_styles(bases: Iterable[str]) -> Iterator[PathStyle]:
+def likeness(location: str) -> str:
+    """A path may have another letter case, or another extension, as for a converted copy."""
+    return os.path.splitext(unicodedata.normalize("NFC", location).casefold())[0]
+
+
+def _starts_with(location: str, start: str, style: PathStyle) -> bool:
+    separator = "\\" if style.backslashes else "/"
+    if start:
+        return location.startswith(start)
+    return separator in location and not re.match(r"[/\\]|\.\.|\w+:", location)
+
+
+def _plain_styles(bases: Sequence[str]) -> Iterator[PathStyle]:
     for backslashes in False, True:
         yield from (PathStyle(base, "", backslashes) for base in (*bases, None))
-    yield PathStyle(None, "file:///")
+    yield PathStyle(None, FILE_URL)
+    yield from (PathStyle(base, encoded=True) for base in bases)
 
 
-def _prefixed_styles(location: str, track: str, music_folder: str) -> Iterator[PathStyle]:
+def _prefixed_styles(location: str, track: str, bases: Sequence[str]) -> Iterator[PathStyle]:
     """Another machine's name for the music folder is what comes before the rest of the path."""
+    music_folder = bases[-1]
     depth = _relative(track, music_folder).count("/") + 1
     separators = [match.end() for match in re.finditer(r"[/\\]", location)]
     if len(separators) >= depth:
-        yield PathStyle(music_folder, location[: separators[-depth]])
-
-
-def _stem(path: str) -> str:
-    return os.path.splitext(path)[0]
+        prefix = location[: separators[-depth]]
+        folder = os.path.normpath(os.path.join(bases[0], prefix.removeprefix("file://")))
+        left_behind = folder.startswith(os.path.join(music_folder, ""))
+        if not (left_behind and prefix.startswith(("/", "..", "file:"))):
+            yield PathStyle(music_folder, prefix)
 
 
 def _relative(track: str, base: str) -> str:
     if os.path.splitdrive(track)[0].lower() != os.path.splitdrive(base)[0].lower():
         return track
     relative = os.path.relpath(track, base)
-    if os.path.realpath(os.path.join(base, relative)) != os.path.realpath(track):
+    leaves = relative.startswith("..")
+    if leaves and os.path.realpath(os.path.join(base, relative)) != os.path.realpath(track):
         # ".." leaves a linked folder from where it really is.
         relative = os.path.relpath(track, os.path.realpath(base))
     return relative.replace(os.sep, "/")

@@ -1,18 +1,22 @@
 """Read M3U, M3U8, PLS and XSPF files."""
 
 import re
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO
 from xml.etree import ElementTree
 
 from ..errors import SoundalikeError
-from . import SUGGESTED, Entry
-from .text import decode, read_bytes
+from . import EXTENSIONS, SUGGESTED, Entry
+from .causes import CUE_ENTRY
+from .text import check_size, decode_exactly, read_bytes, readable
 
 LARGEST_MB = 50
 EXTINF = re.compile(r'#EXTINF:\s*([\d.]*)(?:[^,"]|"[^"]*")*,(.*)', re.IGNORECASE)
 PLS_FIELD = re.compile(r"(file|title|length)(\d{1,9})\s*=\s*(.*)", re.IGNORECASE)
+LIKE_M3U = re.compile(r'#EXT(M3U|INF)|[a-z][\w+.-]+:\S+$|.*\.[a-z]\w{1,4}"?$', re.IGNORECASE)
 
 
 def read_playlist(path: Path) -> list[Entry]:
@@ -20,12 +24,52 @@ def read_playlist(path: Path) -> list[Entry]:
 
 
 def playlist_bytes(path: Path) -> bytes:
+    if path.suffix.lower() not in EXTENSIONS and path.stat().st_size > LARGEST_MB * 10**6:
+        raise unknown_kind(path.suffix)
     return read_bytes(path, largest_mb=LARGEST_MB)
 
 
+def piped_bytes(pipe: BinaryIO) -> bytes:
+    data = pipe.read(LARGEST_MB * 10**6 + 1)
+    check_size(len(data), LARGEST_MB)
+    return data
+
+
 def parse_playlist(data: bytes, extension: str) -> list[Entry]:
-    parse = {".pls": _pls_entries, ".xspf": _xspf_entries}.get(extension.lower(), _m3u_entries)
-    return list(parse(decode(data)[0]))
+    return list(map(readable_entry, parse_exactly(data, extension)))
+
+
+def parse_exactly(data: bytes, extension: str) -> list[Entry]:
+    """Return entries that can be written back in the bytes that they had."""
+    if (extension := extension.lower()) not in EXTENSIONS:
+        extension = _format_of(data, extension)
+    text = decode_exactly(data)[0]
+    if extension == ".xspf":
+        return list(_xspf_entries(readable(text)))
+    if extension == ".pls":
+        return list(_pls_entries(text))
+    entries = list(m3u_entries(text))
+    if len(entries) > 1 and not any(LIKE_M3U.match(s) or CUE_ENTRY.match(s) for s in _lines(text)):
+        raise unknown_kind(extension)
+    return entries
+
+
+def readable_entry(entry: Entry) -> Entry:
+    return Entry(readable(entry.location), readable(entry.label), entry.seconds, entry.suggested)
+
+
+def unknown_kind(extension: str) -> SoundalikeError:
+    if extension.lower() == ".cue":
+        return SoundalikeError("a CUE sheet lists parts of a file: split it, and import the tracks")
+    return SoundalikeError("it is not an M3U, M3U8, PLS or XSPF playlist: export it as one")
+
+
+def _format_of(data: bytes, extension: str) -> str:
+    """For a pipe, or a file under another extension."""
+    start = data[:1000].lower()
+    if extension == ".cue" or (b"\0" in data and not data.startswith((BOM_UTF16_LE, BOM_UTF16_BE))):
+        raise unknown_kind(extension)
+    return ".pls" if b"[playlist]" in start else ".xspf" if b"<playlist" in start else ".m3u"
 
 
 def _lines(text: str) -> Iterator[str]:
@@ -37,7 +81,7 @@ def _seconds(text: str, unit: float = 1) -> float | None:
     return float(text) * unit if re.fullmatch(r"\d{1,9}(\.\d+)?", text) else None
 
 
-def _m3u_entries(text: str) -> Iterator[Entry]:
+def m3u_entries(text: str) -> Iterator[Entry]:
     info = marked = None
     for line in _lines(text):
         if line.startswith(SUGGESTED):

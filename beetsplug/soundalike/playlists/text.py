@@ -1,12 +1,22 @@
-"""A user's file as text."""
+"""A user's file as text.
 
+Bytes that are not UTF-8 may be of any code page, and a short list of names does not say which.
+They are kept as surrogates, so that they can be written back, and are read as Windows-1252.
+"""
+
+import codecs
+import re
 from pathlib import Path
-
-import charset_normalizer
 
 from ..errors import SoundalikeError, UnreadableError
 
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF8: "utf_8",
+    codecs.BOM_UTF16_LE: "utf_16_le",
+    codecs.BOM_UTF16_BE: "utf_16_be",
+    b"": "utf_8",
+}
+LEGACY_BYTE = re.compile("[\udc80-\udcff]")
 
 
 def read_bytes(path: Path, *, largest_mb: int) -> bytes:
@@ -18,18 +28,43 @@ def read_bytes(path: Path, *, largest_mb: int) -> bytes:
         raise UnreadableError(f"it cannot be read: {error.strerror}") from error
 
 
-def decode(data: bytes) -> tuple[str, str]:
-    """Return the text and its encoding."""
-    readings = charset_normalizer.from_bytes(
-        data, cp_isolation=ENCODINGS, threshold=float("inf"), preemptive_behaviour=False
-    )
-    # Names are no prose, so the reading that looks tidiest is often the wrong one.
-    reading = min(readings, key=lambda r: r.encoding == "cp1252", default=None)
-    if reading is None or "\0" in str(reading):
-        raise SoundalikeError("it is not text in UTF-8, UTF-16 or Windows-1252: save it as UTF-8")
-    return str(reading), reading.encoding
-
-
 def check_size(size: int, largest_mb: int) -> None:
     if size > largest_mb * 10**6:
         raise SoundalikeError(f"it is over the limit of {largest_mb} MB: split it")
+
+
+def decode(data: bytes) -> tuple[str, bytes]:
+    """Return the text to read, and its byte order mark."""
+    text, mark = decode_exactly(data)
+    if is_legacy(text):
+        text = "".join(map(readable, text.splitlines(keepends=True)))
+    return text, mark
+
+
+def decode_exactly(data: bytes) -> tuple[str, bytes]:
+    """Return what `encode` turns into the same bytes."""
+    mark = next(filter(data.startswith, BYTE_ORDER_MARKS))
+    try:
+        text = data.removeprefix(mark).decode(BYTE_ORDER_MARKS[mark], "surrogateescape")
+    except UnicodeDecodeError as error:
+        raise SoundalikeError("it is not valid UTF-16: save it as UTF-8") from error
+    if "\0" in text:
+        raise SoundalikeError("it is not text in UTF-8, UTF-16 or Windows-1252: save it as UTF-8")
+    return text, mark
+
+
+def encode(text: str, mark: bytes = b"") -> bytes:
+    return mark + text.encode(BYTE_ORDER_MARKS[mark], "surrogateescape")
+
+
+def exact(data: bytes) -> str:
+    """The reverse of `encode`, for a part of a file."""
+    return data.decode(errors="surrogateescape")
+
+
+def is_legacy(text: str) -> bool:
+    return bool(LEGACY_BYTE.search(text))
+
+
+def readable(line: str) -> str:
+    return encode(line).decode("cp1252", "replace") if is_legacy(line) else line

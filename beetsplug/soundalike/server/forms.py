@@ -8,8 +8,10 @@ from msgspec import Meta, Struct
 from werkzeug.exceptions import BadRequest, UnsupportedMediaType
 
 from ..library.listings import Listing
+from ..library.saved import versions
 from ..library.saved.finding import Opened
 from ..phrases import shown
+from ..playlists.causes import cause_of
 from ..playlists.editing import Id, Member
 from .live import live
 
@@ -81,8 +83,14 @@ def track_json(track: Listing) -> Json:
     }
 
 
+def _why_unmatched(member: Member) -> str:
+    spelled = member.spelled()
+    return cause_of(spelled.location) if spelled else ""
+
+
 def playlist_json(opened: Opened) -> Json:
     playlist, found = opened.playlist, opened.found
+    file_state = versions.state_of(live().db, opened, live().index.get().finder)
 
     def entry_json(member: Member) -> Json:
         return {
@@ -91,6 +99,7 @@ def playlist_json(opened: Opened) -> Json:
             "label": member.song.label,
             "location": member.song.location or shown(member.song.path),
             "suggested": member.suggested,
+            "cause": "" if member.key in found else _why_unmatched(member),
         }
 
     return {
@@ -99,6 +108,7 @@ def playlist_json(opened: Opened) -> Json:
         "revision": playlist.revision,
         "length": round(playlist.contents.seconds(), 1),
         "file": playlist.file and shown(playlist.file.name),
+        "file_state": file_state,
         "unsaved": playlist.unsaved,
         "entries": list(map(entry_json, playlist.contents.entries())),
         "dismissed": list(map(entry_json, playlist.contents.dismissals())),

@@ -19,6 +19,7 @@ from ...playlists.editing import (
     Remove,
     Rename,
     Restore,
+    Several,
     Song,
 )
 from .. import listings
@@ -73,21 +74,27 @@ def change(
     finder: Finder,
     apply: Callable[[Opened], Edit | None],
     token: str = "",
+    *,
+    from_file: bool = False,
 ) -> Changed:
-    """`apply` edits the playlist and returns what undoes that."""
+    """`apply` edits the playlist and returns what undoes that.
+
+    What is taken `from_file` is no edit of the playlist's own, and is always stored.
+    """
     with turn(db):
         while True:
             opened = open_playlist(db, playlist_id, finder)
             if earlier := repeated(db, opened, token):
                 return earlier
             playlist = opened.playlist
-            before = _order(playlist)
+            before = playlist.contents.order()
             undo = apply(opened)
-            if _order(playlist) != before:
+            if playlist.contents.order() != before and not from_file:
                 playlist.unsaved, playlist.only_opened = True, False
             # Found first, so that an error always means that nothing was changed.
             changed = Changed(find_songs(db, playlist, finder), undo)
-            if not (undo or opened.outdated) or store.update(db, playlist, undo, token):
+            differs = undo or opened.outdated or from_file
+            if not differs or store.update(db, playlist, undo, token):
                 return changed
 
 
@@ -122,10 +129,6 @@ def turn(db: Database) -> Generator[None]:
         _one_at_a_time.release()
 
 
-def _order(playlist: Playlist) -> list[tuple[int, bool]]:
-    return [(member.key, member.suggested) for member in playlist.contents.entries()]
-
-
 def _apply(db: Database, opened: Opened, wanted: AnyEdit) -> Edit | None:
     playlist, contents = opened.playlist, opened.playlist.contents
     match wanted:
@@ -147,6 +150,8 @@ def _apply(db: Database, opened: Opened, wanted: AnyEdit) -> Edit | None:
             return contents.restore(keys)
         case Keep(keys, kept):
             return contents.keep(keys, kept)
+        case Several(edits):
+            return contents.several(edits)
         case Rename(name):
             old, playlist.name = playlist.name, store.checked_name(db, name, playlist.id)
             return Rename(old) if old != playlist.name else None

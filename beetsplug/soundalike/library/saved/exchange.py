@@ -1,28 +1,29 @@
 """Saved playlists from files, and to files."""
 
-from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator
-from hashlib import sha256
+import os
 from pathlib import Path
 from typing import NamedTuple
 
-from ...errors import ConflictError, SoundalikeError, naming
+from ...errors import ConflictError, EncodingError, SoundalikeError, naming
 from ...phrases import shown
-from ...playlists import EXTENSIONS, M3U_EXTENSIONS, Entry, writing
-from ...playlists.editing import MOST_MEMBERS, Contents, Member, Song, Spelling
-from ...playlists.naming import free_path
+from ...playlists import EXTENSIONS, M3U_EXTENSIONS, Entry, rewriting, writing
+from ...playlists.editing import Edit, Member, Spelling
+from ...playlists.mending import Mender
+from ...playlists.naming import file_name, free_path
 from ...playlists.paths import PathStyle
-from ...playlists.reading import parse_playlist, playlist_bytes
-from ...playlists.rewriting import rewritten
-from ...replacing import write_file
-from .. import playlists
+from ...playlists.reading import playlist_bytes, unknown_kind
+from ...playlists.rewriting import Frame
+from ...playlists.text import is_legacy
+from .. import marks, playlists
 from ..database import Database
 from ..finder import Finder
-from ..listings import Listing
-from ..sources import generated
-from . import changes, store
-from .finding import Opened, open_playlist, slots_of
+from ..playlists import Slot
+from ..sources import origins
+from . import changes, store, versions
+from .changes import Changed
+from .finding import WHOLE_PATHS, Opened, open_playlist, slots_of
 from .store import Playlist
+from .versions import Version
 
 
 class Saved(NamedTuple):
@@ -33,49 +34,65 @@ class Saved(NamedTuple):
 
 def open_file(db: Database, path: Path, finder: Finder) -> int:
     """Return the playlist that stands for this version of a file."""
-    with naming(path):
-        data = playlist_bytes(path)
-    digest = _digest(data)
     with changes.turn(db):
-        for summary in store.summaries(db):
-            if (summary.file, summary.file_digest) == (path, digest):
-                return summary.id
-        contents = _contents(db, data, path, path, finder)
-        return store.create(
-            db, Playlist(shown(path.stem), contents, path, digest, only_opened=True)
-        )
+        bound = [open_playlist(db, s.id, finder) for s in store.summaries(db) if s.file == path]
+        for opened in bound:
+            if versions.state_of(db, opened, finder) not in {"changed", "gone"}:
+                return opened.playlist.id
+        for opened in bound:
+            if not versions.has_edits(opened):
+                return reload(db, opened.playlist.id, finder, merge=False).opened.playlist.id
+        version = _read(db, finder, path)
+        contents, name = version.contents(), shown(path.stem)
+        return store.create(db, Playlist(name, contents, path, version.digest, only_opened=True))
 
 
 def import_file(db: Database, name: str, data: bytes, finder: Finder, token: str = "") -> int:
     if Path(name).suffix.lower() not in EXTENSIONS:
-        raise SoundalikeError(f"{name} is not an M3U, M3U8, PLS or XSPF playlist")
-    if not (contents := _contents(db, data, Path(name), None, finder)).members:
+        with naming(name):
+            raise unknown_kind(Path(name).suffix)
+    version = versions.read(db, finder, Path(name), data, origins.file_with(db, data, name))
+    if not version.members:
         raise SoundalikeError(f"{name} lists no tracks")
     with changes.turn(db):
-        return store.create(db, Playlist(Path(name).stem, contents), token)
+        return store.create(db, Playlist(Path(name).stem, version.contents()), token)
 
 
-def _contents(db: Database, data: bytes, name: Path, path: Path | None, finder: Finder) -> Contents:
-    with naming(name):
-        entries = parse_playlist(data, name.suffix)
-        if len(entries) > MOST_MEMBERS:
-            raise SoundalikeError(f"it has over {MOST_MEMBERS:,} entries")
-    found = finder.listings(path, entries)
-    automatic = bool(path and _is_generated(db, path, found))
-    contents = Contents()
-    for entry, listing in zip(entries, found, strict=True):
-        song = listing.song() if listing else Song(entry.label, entry.seconds or 0, entry.location)
-        contents.add([song], suggested=entry.suggested or automatic)
-        contents.members[-1].spelling = Spelling(entry.location, song.path) if path else None
-    return contents
+def reload(
+    db: Database, playlist_id: int, finder: Finder, *, merge: bool, token: str = ""
+) -> Changed:
+    def take_in(opened: Opened) -> Edit | None:
+        playlist = opened.playlist
+        if not playlist.file:
+            raise SoundalikeError("the playlist has no file: save it first")
+        if versions.state_of(db, opened, finder) == "gone":
+            raise ConflictError(f"{shown(playlist.file.name)} was moved or deleted: save it again")
+        undo = versions.take_in(opened, _read(db, finder, playlist.file), merge=merge)
+        playlist.unsaved = versions.has_edits(opened)
+        return undo
+
+    return changes.change(db, playlist_id, finder, take_in, token, from_file=True)
 
 
-def _is_generated(db: Database, path: Path, members: Iterable[Listing | None]) -> bool:
-    return bool(generated.writer_of(db, path, next((one.id for one in members if one), None)))
+def _read(db: Database, finder: Finder, path: Path) -> Version:
+    with naming(path):
+        data = playlist_bytes(path)
+    version = versions.read(db, finder, path, data, path)
+    marks.remember(db, version.marks)
+    return version
+
+
+def slots_as_spelled(db: Database, opened: Opened, style: PathStyle = WHOLE_PATHS) -> list[Slot]:
+    """An entry that was never found keeps its bytes, which may be of any code page."""
+    slots = slots_of(db, opened, style)
+    for place, member in enumerate(opened.playlist.contents.entries()):
+        if member.key not in opened.found and not member.song.path and (old := member.spelled()):
+            slots[place] = old._replace(suggested=member.suggested)
+    return slots
 
 
 def entries_of(db: Database, opened: Opened, style: PathStyle) -> list[Entry]:
-    return playlists.entries_for(db, style, slots_of(db, opened, style))
+    return playlists.entries_for(db, style, slots_as_spelled(db, opened, style))
 
 
 def write_new(db: Database, opened: Opened, folder: Path) -> None:
@@ -83,67 +100,105 @@ def write_new(db: Database, opened: Opened, folder: Path) -> None:
     writing.write_playlist(path, entries_of(db, opened, playlists.configured_style(db, path)))
 
 
-def save(db: Database, playlist_id: int, finder: Finder, *, copy: bool) -> Saved:
+def save(
+    db: Database,
+    playlist_id: int,
+    finder: Finder,
+    *,
+    copy: bool = False,
+    overwrite: bool = False,
+    name: str | None = None,
+) -> Saved:
     with changes.turn(db):
         opened = open_playlist(db, playlist_id, finder)
-        playlist, path, old = opened.playlist, opened.playlist.file, None
-        if path and not copy and _can_replace(db, path, opened):
-            old = _as_opened(path, playlist.file_digest)
-            placed = list(_placed_entries(db, opened, path, old))
-            entries, data = [entry for _, entry in placed], rewritten(old, placed)
+        playlist, state = opened.playlist, versions.state_of(db, opened, finder)
+        path = _target(db, opened, name, copy=copy)
+        with naming(path):
+            old = playlist_bytes(path) if path.exists() else None
+        in_place = path == playlist.file and name is None and not copy
+        if not overwrite:
+            _check_free(path, old, playlist.file_digest if in_place else None)
+        if in_place and state == "saved" and old is not None:
+            data = old
         else:
-            path = free_path(path.parent if path else playlists.folder_for_new(db), playlist.name)
-            entries = entries_of(db, opened, playlists.configured_style(db, path))
-            data = writing.m3u(entries)
-        for member, entry in zip(playlist.contents.entries(), entries, strict=True):
-            member.spelling = Spelling(entry.location, _path_of(opened, member))
-        playlist.file, playlist.file_digest, playlist.unsaved = path, _digest(data), False
-        with store.updating(db, playlist):
-            if old is not None:
-                return Saved(opened, path, writing.replace_keeping(path, old, data))
-            write_file(path, data)
-            return Saved(opened, path, None)
+            data = _written(db, opened, path, in_place=in_place)
+        playlist.file, playlist.file_digest = path, versions.digest_of(data)
+        playlist.contents.filed, playlist.unsaved = playlist.contents.order(), False
+        seen = marks.of(db, path, data, slots_of(db, opened))
+        with store.updating(db, playlist) as tx:
+            marks.store(tx, seen)
+            return Saved(opened, path, writing.replace_keeping(path, old, data))
+
+
+def _target(db: Database, opened: Opened, name: str | None, *, copy: bool) -> Path:
+    own = opened.playlist.file
+    if own and name is None and not copy and _can_replace(db, own, opened):
+        return own
+    folder = own.parent if own and os.access(own.parent, os.W_OK) else playlists.folder_for_new(db)
+    return free_path(folder, opened.playlist.name) if name is None else folder / file_name(name)
 
 
 def _can_replace(db: Database, path: Path, opened: Opened) -> bool:
     """A plugin that wrote the file would soon write over it again."""
     is_m3u = path.suffix.lower() in M3U_EXTENSIONS
-    return is_m3u and not _is_generated(db, path, opened.found.values())
+    return is_m3u and not versions.is_generated(db, path, opened.found.values())
 
 
-def _as_opened(path: Path, digest: str) -> bytes:
-    with naming(path):
-        data = playlist_bytes(path) if path.exists() else None
-    if data is None or _digest(data) != digest:
-        what = "was moved or deleted" if data is None else "has changed"
-        raise ConflictError(f"{path.name} {what} since it was opened: save a copy instead")
-    return data
+def _check_free(path: Path, data: bytes | None, own_digest: str | None) -> None:
+    """`own_digest` is given for the playlist's own file, which must be as it was."""
+    if own_digest is None:
+        problem = "" if data is None else "exists: overwrite it, or choose another name"
+    elif data is None:
+        problem = "was moved or deleted since it was opened: write it again, or save a copy"
+    elif versions.digest_of(data) != own_digest:
+        problem = "has changed since it was opened: reload, merge or overwrite it, or save a copy"
+    else:
+        problem = ""
+    if problem:
+        raise ConflictError(f"{shown(path.name)} {problem}")
 
 
-def _placed_entries(
-    db: Database, opened: Opened, path: Path, data: bytes
-) -> Iterator[tuple[int | None, Entry]]:
-    """Pair each entry with its place in the file, where it stays as it is spelled."""
-    old, contents = parse_playlist(data, path.suffix), opened.playlist.contents
-    places: dict[str, deque[int]] = defaultdict(deque)
-    for place, entry in enumerate(old):
-        places[entry.location].append(place)
-    spellings = [m.spelling for m in contents.members if m.spelling and m.spelling.path]
-    style = playlists.own_style(
-        db, path, [(s.location, str(db.file_at(s.path))) for s in spellings]
-    )
-    for member, entry in zip(contents.entries(), entries_of(db, opened, style), strict=True):
-        if not member.spelling or not (waiting := places[member.spelling.location]):
-            yield None, entry
-            continue
-        kept = old[place := waiting.popleft()]._replace(suggested=entry.suggested)
-        moved = member.spelling.path not in {b"", _path_of(opened, member)}
-        yield place, kept._replace(location=entry.location) if moved else kept
+def _written(db: Database, opened: Opened, path: Path, *, in_place: bool) -> bytes:
+    """Return the playlist as a file at `path`, and note in it how that spells each member."""
+    playlist, contents = opened.playlist, opened.playlist.contents
+    mender = versions.mender_for(db, opened, path)
+    if not (playlist.file and contents.frame):
+        contents.frame = Frame()
+        _forget_spellings(opened, contents.members)
+    try:
+        spellings = _spellings(db, opened, contents.frame, mender)
+    except EncodingError:
+        if in_place:
+            raise
+        contents.frame = contents.frame.in_utf8()
+        legacy = [m for m in contents.members if (s := m.spelled()) and is_legacy(s.location)]
+        _forget_spellings(opened, legacy)
+        spellings = _spellings(db, opened, contents.frame, mender)
+    blocks = []
+    for member in contents.members:
+        if member.key in spellings:
+            member.spelling = spellings[member.key]
+            blocks.append(member.spelling.lines)
+        elif member.spelling:
+            blocks.append(rewriting.comments_in(member.spelling.lines))
+    return contents.frame.around(blocks)
 
 
-def _path_of(opened: Opened, member: Member) -> bytes:
-    return opened.found[member.key].stored_path if member.key in opened.found else member.song.path
+def _forget_spellings(opened: Opened, members: list[Member]) -> None:
+    """Have these written afresh if they are in the library, under the comments that they have."""
+    for member in members:
+        if member.spelling and (member.key in opened.found or member.song.path):
+            member.spelling = Spelling("", b"", rewriting.comments_in(member.spelling.lines))
 
 
-def _digest(data: bytes) -> str:
-    return sha256(data).hexdigest()
+def _spellings(db: Database, opened: Opened, frame: Frame, mender: Mender) -> dict[int, Spelling]:
+    spellings = {}
+    members, fresh = opened.playlist.contents.entries(), entries_of(db, opened, mender.style)
+    for member, entry in zip(members, fresh, strict=True):
+        earlier, listing = member.spelling, opened.found.get(member.key)
+        lines = earlier.lines if earlier else b""
+        if old := member.spelled():
+            entry = rewriting.marked_like(versions.mended(db, opened, member, mender) or old, entry)
+        spelling = versions.spelling_of(entry, frame.block(entry, lines), listing)
+        spellings[member.key] = versions.carried_over(earlier, spelling)
+    return spellings

@@ -117,12 +117,12 @@ def update(db: Database, playlist: Playlist, undo: Edit | None, token: str = "")
 
 
 @contextmanager
-def updating(db: Database, playlist: Playlist) -> Generator[None]:
+def updating(db: Database, playlist: Playlist) -> Generator[Transaction]:
     """Write the playlist if the block succeeds, and run the block only if it can be written."""
     with db.writing(exclusive=True) as tx:
         if not _write(tx, _values(playlist, time.time())):
             raise LibraryBusyError
-        yield
+        yield tx
     playlist.revision += 1
 
 

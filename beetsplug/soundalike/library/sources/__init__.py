@@ -3,9 +3,11 @@
 import json
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from ...phrases import counted
+from ...playlists.causes import causes_of
 
 SAVED = b"saved playlist "
 GENERATED = " writes it"
@@ -25,7 +27,7 @@ class Source(NamedTuple):
     """JSON: [analysis ids, weight] for the playlist, or for each listening run."""
     unmatched: int = 0
     examples: str = "[]"
-    """JSON: the first unmatched entries."""
+    """JSON: some unmatched entries, as they are spelled."""
     unanalysed: int = 0
     suggested: int = 0
     skipped: str = ""
@@ -55,8 +57,10 @@ class Source(NamedTuple):
         return same_file and self.skipped.endswith(GENERATED)
 
     def is_at(self, path: bytes) -> bool:
-        same_name = self.path[-8:] == path[-8:]  # Spares most a look at the disk.
-        return same_name and path in {self.path, os.path.realpath(self.path)}
+        """Under that name or, through a link, under another."""
+        with suppress(OSError, ValueError):
+            return path == self.path or os.path.samefile(path, self.path)
+        return False
 
     def weighted_lists(self) -> list[tuple[list[int], float]]:
         return list(map(tuple, json.loads(self.lists)))
@@ -72,6 +76,7 @@ class Source(NamedTuple):
         if self.unmatched:
             things = "listens" if self.is_history else "entries"
             yield f"{self.unmatched:,} of {self.entries:,} {things} not matched"
+            yield from causes_of(json.loads(self.examples))
         if self.unanalysed:
             yield f"{self.unanalysed:,} not analysed"
         if self.suggested:

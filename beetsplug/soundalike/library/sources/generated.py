@@ -20,11 +20,16 @@ def writer_of(db: Database, path: Path, member_id: int | None) -> str | None:
     return "importfeeds" if _is_import_feed(path) else None
 
 
+def folders() -> list[str]:
+    """Where those plugins write."""
+    return [_smart_folder(), _feed_folder()]
+
+
 def _is_smart_playlist(db: Database, path: Path, member_id: int | None) -> bool:
     config = beets.config["smartplaylist"]
     if not config["playlists"].exists():
         return False
-    folder = config["playlist_dir"].get(confuse.Filename(default=beets.config.config_dir()))
+    folder = _smart_folder()
     names = [str(view["name"].get()) for view in config["playlists"].sequence() if "name" in view]
     # A name is a template, and any track in the list gives the list's own name.
     if member_id and (item := db.lib.get_item(member_id)):
@@ -36,13 +41,19 @@ def _is_import_feed(path: Path) -> bool:
     config = beets.config["importfeeds"]
     if not config["formats"].exists() or not config["formats"].get():
         return False
-    folder = (
-        config["dir"].get(confuse.Optional(confuse.Filename()))
-        or beets.config["directory"].as_filename()
-    )
     name = config["m3u_name"].get(confuse.String("imported.m3u"))
     dated = re.fullmatch(rf"{FEED_DATE}_.*\.m3u|.*_{FEED_DATE}\.m3u", path.name)
-    return _same(path, folder, path.name if dated else name)
+    return _same(path, _feed_folder(), path.name if dated else name)
+
+
+def _smart_folder() -> str:
+    folder = beets.config["smartplaylist"]["playlist_dir"]
+    return folder.get(confuse.Filename(default=beets.config.config_dir()))
+
+
+def _feed_folder() -> str:
+    folder = beets.config["importfeeds"]["dir"].get(confuse.Optional(confuse.Filename()))
+    return folder or beets.config["directory"].as_filename()
 
 
 def _same(path: Path, folder: str, name: str) -> bool:

@@ -3,10 +3,10 @@
 import os
 import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from enum import IntEnum, auto
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import beets
 
@@ -14,6 +14,9 @@ from .. import analyses
 from ..database import Database
 from . import Source, saved_path
 from .finding import candidates
+
+if TYPE_CHECKING:
+    from ..marks import Marks
 
 # A scrobbler changes its file with every track, and a long history is slow to read.
 LARGE_HISTORY_BYTES = 2 * 10**6
@@ -25,6 +28,7 @@ class Changes(NamedTuple):
     read: list[Source]
     before: dict[bytes, Source]
     unreachable: list[Path]
+    marks: Sequence["Marks"] = ()
 
     def removed(self) -> list[bytes]:
         return sorted(self.before.keys() - {source.path for source in self.sources})
@@ -72,12 +76,13 @@ def look(db: Database, care: Care = Care.QUICK) -> Changes:
             sources.append(old)
         else:
             stale.append(Source(path, is_history, stamp, revision, time.time()))
-    read = []
-    if stale:
-        from .reading import SourceReader  # Most queries have nothing to read.
+    if not stale:
+        return Changes(sorted(sources), [], before, unreachable)
+    from .reading import SourceReader  # Most queries have nothing to read.
 
-        read = list(map(SourceReader(db).read, stale))
-    return Changes(sorted(sources + read), read, before, unreachable)
+    reader = SourceReader(db)
+    read = list(map(reader.read, stale))
+    return Changes(sorted(sources + read), read, before, unreachable, reader.marks)
 
 
 def _stamped(
@@ -103,7 +108,9 @@ def _setup(db: Database) -> int:
     """A checksum of the settings that decide what is read from a playlist."""
     writers = [beets.config[name] for name in ("smartplaylist", "importfeeds")]
     values = [view.flatten() for view in writers if view.exists() and view.get()]
-    return zlib.crc32(ascii([db.settings.relative_to, db.settings.prefix, values]).encode())
+    settings = db.settings
+    tended = [settings.tended] if settings.tended else []
+    return zlib.crc32(ascii([settings.relative_to, settings.prefix, values, *tended]).encode())
 
 
 def _rests(source: Source, size: int) -> bool:
@@ -113,7 +120,10 @@ def _rests(source: Source, size: int) -> bool:
 
 def save(db: Database, changes: Changes) -> None:
     if changes.read or changes.removed():
+        from .. import marks
+
         with db.writing() as tx:
+            marks.store(tx, *changes.marks, gone=changes.removed())
             places = ", ".join("?" * len(Source._fields))
             tx.mutate_many(f"REPLACE INTO soundalike_sources VALUES ({places})", changes.read)
             gone = [(path,) for path in changes.removed()]

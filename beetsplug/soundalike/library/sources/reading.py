@@ -7,11 +7,15 @@ from functools import cached_property
 from pathlib import Path
 
 from ...errors import SoundalikeError, UnreadableError
-from ...playlists import history
+from ...playlists import Entry, history
+from ...playlists.causes import cause_of
 from ...playlists.listening import ALBUM_WEIGHT, ListenMatcher, run_weight
-from ...playlists.reading import read_playlist
+from ...playlists.reading import playlist_bytes
+from .. import playlist_files
 from ..database import IN_LIST, LINKED, Database, id_list
 from ..finder import Finder
+from ..marks import Marks
+from ..playlists import is_suggested
 from ..saved.finding import open_playlist
 from . import GENERATED, Source, generated
 
@@ -22,6 +26,8 @@ class SourceReader:
     def __init__(self, db: Database) -> None:
         self._db = db
         self._finder = Finder(db)
+        self.marks: list[Marks] = []
+        """Of the playlist files read so far."""
 
     def read(self, source: Source) -> Source:
         """Fill in what the source says. One that cannot be used gets the reason."""
@@ -46,10 +52,12 @@ class SourceReader:
         )
 
     def _playlist(self, source: Source, path: Path) -> Source:
-        entries = read_playlist(path)
-        chosen = [entry for entry in entries if not entry.suggested]
-        found = self._finder.match(path, chosen)
-        tracks = [track for track in found if track]
+        file = playlist_files.read(self._db, self._finder, playlist_bytes(path), path.suffix, path)
+        self.marks += [file.marks] if file.marks else []
+        entries = list(zip(file.slots, file.tracks, strict=True))
+        chosen = [(slot, track) for slot, track in entries if not is_suggested(slot)]
+        tracks = [track for _, track in chosen if track]
+        unmatched = [slot.location for slot, _ in chosen if isinstance(slot, Entry)]
         if writer := generated.writer_of(self._db, path, tracks[0].id if tracks else None):
             return source._replace(entries=len(entries), revision="", skipped=writer + GENERATED)
         # A ripper leaves an album's running order beside its tracks.
@@ -59,7 +67,7 @@ class SourceReader:
         return self._filled(
             source._replace(entries=len(entries), suggested=len(entries) - len(chosen)),
             [([track.id for track in tracks], ALBUM_WEIGHT if is_album else 1)],
-            [entry.location for entry, track in zip(chosen, found, strict=True) if not track],
+            sorted(unmatched, key=lambda location: not cause_of(location)),
         )
 
     @cached_property

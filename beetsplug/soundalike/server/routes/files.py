@@ -12,12 +12,13 @@ from ...library import playlists
 from ...library.saved import exchange
 from ...library.sources import Source, looking
 from ...phrases import shown
+from ...playlists.editing import Name
 from ...playlists.naming import file_stem
 from ...playlists.reading import LARGEST_MB
 from ...playlists.writing import m3u
-from ..forms import Form, Json, QueryText, Token, body, parameters, playlist_json
+from ..forms import Form, Json, QueryText, Token, body, parameters, playlist_json, token
 from ..live import live
-from .playlists import opened
+from .playlists import change_json, opened
 
 routes = Blueprint("files", __name__)
 
@@ -29,6 +30,12 @@ class Upload(Form):
 
 class Saving(Form):
     copy: bool = False
+    overwrite: bool = False
+    name: Name | None = None
+
+
+class Reloading(Form):
+    merge: bool = False
 
 
 def _files() -> dict[str, Source]:
@@ -77,10 +84,23 @@ def download(playlist_id: int) -> Response:
     return send_file(io.BytesIO(data), "audio/x-mpegurl", as_attachment=True, download_name=name)
 
 
+@routes.post("/playlists/<int:playlist_id>/reload")
+def reload(playlist_id: int) -> Json:
+    merge, finder = body(Reloading).merge, live().index.get().finder
+    return change_json(exchange.reload(live().db, playlist_id, finder, merge=merge, token=token()))
+
+
 @routes.post("/playlists/<int:playlist_id>/save")
 def save(playlist_id: int) -> Json:
-    copy, finder = body(Saving).copy, live().index.get().finder
-    saved, path, backup = exchange.save(live().db, playlist_id, finder, copy=copy)
+    wanted, finder = body(Saving), live().index.get().finder
+    saved, path, backup = exchange.save(
+        live().db,
+        playlist_id,
+        finder,
+        copy=wanted.copy,
+        overwrite=wanted.overwrite,
+        name=wanted.name,
+    )
     return {
         "playlist": playlist_json(saved),
         "path": shown(path),

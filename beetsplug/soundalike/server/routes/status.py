@@ -2,7 +2,7 @@
 
 from flask import Blueprint
 
-from ...library.saved import store
+from ...library.saved import store, versions
 from ...phrases import shown
 from ...recommend.methods import METHODS
 from ..forms import Json
@@ -23,6 +23,7 @@ def status() -> Json:
         "library": str(index.search.catalogue.digest),
         "model": "" if model is None else f"{model.edition}/{model.files_revision}",
         "playlists": store.revision(state.db),
+        "files": versions.revision(state.db),
         "folder": settings.playlist_folder and shown(settings.playlist_folder),
         "variety": settings.variety,
         "methods": list(METHODS),

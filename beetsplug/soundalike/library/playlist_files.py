@@ -1,0 +1,113 @@
+"""Read, extend and write playlist files for the commands."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from ..errors import SoundalikeError, naming
+from ..playlists import OUR_COMMENT, Entry, mending, rewriting
+from ..playlists.matching import Known
+from ..playlists.pairing import paired
+from ..playlists.reading import parse_exactly, playlist_bytes, readable_entry
+from ..playlists.text import decode, is_legacy, readable
+from ..playlists.writing import m3u, replace_keeping
+from ..replacing import write_file
+from . import marks, playlists
+from .database import Database
+from .finder import Finder
+from .marks import Marks
+from .playlists import Slot
+
+
+class PlaylistFile(NamedTuple):
+    path: Path | None
+    """None for what came through a pipe, and is in no file that we know."""
+    data: bytes
+    entries: list[Entry]
+    """As they are spelled, whatever their encoding."""
+    tracks: list[Known | None]
+    slots: list[Slot]
+    marks: Marks | None
+
+    def is_at(self, path: Path) -> bool:
+        with suppress(OSError):
+            return bool(self.path and self.path.samefile(path))
+        return False
+
+
+def read(
+    db: Database, finder: Finder, data: bytes, extension: str, path: Path | None
+) -> PlaylistFile:
+    entries = parse_exactly(data, extension)
+    tracks = finder.match(path, list(map(readable_entry, entries)))
+    slots, seen = marks.recall(db, path, data, playlists.slots_for(entries, tracks))
+    return PlaylistFile(path, data, entries, tracks, slots, seen)
+
+
+def append(db: Database, path: Path, file: PlaylistFile, ids: list[int]) -> Path | None:
+    """Add suggestions in the file's own style. Return where its previous version is kept."""
+    located = zip(file.entries, file.tracks, strict=True)
+    style = playlists.own_style(db, path, [(readable(e.location), t.path) for e, t in located if t])
+    slots = [*file.slots, *((i, True) for i in ids)]
+    fresh = playlists.entries_for(db, style, slots)
+    old = list(map(rewriting.marked_like, file.entries, fresh))
+    new = [(None, entry) for entry in fresh[len(old) :]]
+    data = rewriting.rewritten(file.data, [*enumerate(old), *new])
+    backup = replace_keeping(path, file.data, data)
+    marks.remember(db, marks.of(db, path, data, slots))
+    return backup
+
+
+def write(
+    db: Database, path: Path, slots: Sequence[Slot], source: PlaylistFile | None = None
+) -> Path | None:
+    """Write in the configured style. Return where anything of the user's that was there is kept."""
+    entries = playlists.entries_for(db, playlists.configured_style(db, path), slots)
+    old: bytes | None
+    if source and source.is_at(path):
+        old, data = source.data, _over(source, slots, entries)
+    else:
+        with naming(path):
+            old, data = playlist_bytes(path) if path.exists() else None, m3u(entries)
+    backup = None
+    if old is None or _is_all_ours(old):
+        write_file(path, data)
+    else:
+        backup = replace_keeping(path, old, data)
+    marks.remember(db, marks.of(db, path, data, slots))
+    return backup
+
+
+def _over(source: PlaylistFile, slots: Sequence[Slot], entries: list[Entry]) -> bytes:
+    """Keep the comments and labels, and every line that names no file of the library."""
+    frame, blocks = rewriting.split(source.data)
+    frame, written = frame.in_utf8(), []
+    places = paired([[slot] for slot in source.slots], [[slot] for slot in slots])
+    for place, (slot, entry) in enumerate(zip(slots, entries, strict=True)):
+        block = blocks[places[place]] if place in places else b""
+        if (old := rewriting.entry_in(block)) and not isinstance(slot, Entry):
+            entry = _respelled(old, entry)
+        written.append(frame.block(entry, block))
+    return frame.around(written)
+
+
+def _respelled(old: Entry, fresh: Entry) -> Entry:
+    if not mending.NO_FILE.match(old.location):
+        old = old._replace(location=fresh.location)
+    if readable(old.label) == fresh.label or not is_legacy(old.label):
+        old = old._replace(
+            label=mending.label(readable(old.label), fresh.label, from_tags=old.suggested)
+        )
+    return rewriting.marked_like(old, fresh)
+
+
+def _is_all_ours(data: bytes) -> bool:
+    """Such a file may be replaced every night, and holds nothing to miss."""
+    with suppress(SoundalikeError):
+        lines = decode(data)[0].split("\n")
+        comments = [line for line in lines if line.startswith("#")]
+        return all(
+            line.startswith((OUR_COMMENT, "#EXTM3U", "#EXTINF")) for line in comments
+        ) and all(entry.suggested for entry in parse_exactly(data, ".m3u"))
+    return False

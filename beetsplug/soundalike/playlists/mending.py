@@ -1,0 +1,58 @@
+"""Bring a file's paths and labels up to date, leaving those that someone meant."""
+
+import os
+import re
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from urllib.parse import unquote
+
+from .paths import PathStyle, likeness
+from .writing import as_line
+
+LOCAL_URL = re.compile(r"file:(//(localhost)?(?=/))?(/(?=[a-z]:))?", re.IGNORECASE)
+NO_FILE = re.compile(r"(?!file:)[a-z][a-z0-9+.-]+:(//|[^\s/\\.]+$)|.*\.cue[/\\]", re.IGNORECASE)
+
+
+class Mender:
+    def __init__(self, bases: Sequence[str], style: Callable[[], PathStyle]) -> None:
+        """Relative paths may start in any of `bases`. Finding the `style` can be slow."""
+        self._bases, self._style = bases, style
+
+    @cached_property
+    def style(self) -> PathStyle:
+        return self._style()
+
+    def location(self, location: str, track: str, *, moved: bool) -> str:
+        """Return `location` if it still leads to the track, or to a copy of it."""
+        if self.leads_to(location, track):
+            return location
+        style = self.style
+        if NO_FILE.match(location) and not (style.prefix and location.startswith(style.prefix)):
+            return location
+        spelled = style.spell(track)
+        # Another machine's files cannot be looked for, and may be converted copies.
+        elsewhere = style.prefix and style.base and likeness(location) == likeness(spelled)
+        holds = not moved and (elsewhere or any(map(os.path.isfile, self._places(location))))
+        return location if holds else spelled
+
+    def leads_to(self, location: str, track: str) -> bool:
+        return track in self._places(location) or location == self.style.spell(track)
+
+    def _places(self, location: str) -> set[str]:
+        path = LOCAL_URL.sub("", location.strip('"'), count=1)
+        spellings = {location, path.replace("\\", "/"), unquote(path, errors="surrogateescape")}
+        return {
+            os.path.normpath(os.path.join(base, os.path.expanduser(spelling)))
+            for spelling in spellings
+            for base in self._bases
+        }
+
+
+def label(old: str, now: str, *, from_tags: bool) -> str:
+    """Return `old` unless it shows earlier tags, as when its artist or title alone still holds."""
+    if not old or old == (now := as_line(now).strip()):
+        return old
+    halves, artist_and_title = old.split(" - ", 1), now.split(" - ", 1)
+    half_holds = len(halves) == 2 and any(map(str.__eq__, halves, artist_and_title))
+    only_adds = all(half in old for half in artist_and_title)
+    return now if from_tags or (half_holds and not only_adds) else old
