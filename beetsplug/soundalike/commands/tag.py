@@ -1,17 +1,17 @@
 """`beet soundalike tag`."""
 
 import optparse
+from pathlib import Path
 
 from beets import ui
 from beets.library import Item
 from beets.util import syspath
-from mediafile import MediaFile, UnreadableFileError
 
 from ..errors import SoundalikeError
-from ..library import items, tagging
+from ..library import filetags, items, tagging
 from ..library.database import Database
 from ..library.tagging import Proposal
-from ..phrases import counted
+from ..phrases import counted, shown
 from . import tell
 from .checks import within
 
@@ -50,18 +50,23 @@ def _set(item: Item, field: str, value: str, *, write: bool) -> None:
     new = [value] if isinstance(item.get(field), list) else value
     mtime, item[field] = item.mtime, new
     if write and field in Item._media_fields:
-        # Writing the item itself would also undo what other programs have put in the file.
-        on_disk = Item.from_path(item.path)
-        in_step, on_disk[field] = on_disk.mtime == mtime, new
-        if on_disk.try_write() and in_step:
-            item.mtime = on_disk.mtime
+        in_step = item.current_mtime() == mtime
+        try:
+            filetags.add(_file_of(item), field, new)
+        except SoundalikeError as error:
+            tell(f"{shown(item.path)} is unchanged, and only beets has its {field}: {error}")
+        else:
+            if in_step:  # Otherwise `beet update` has yet to read another program's changes.
+                item.mtime = item.current_mtime()
     item.store()
 
 
 def _lacks(item: Item, field: str) -> bool:
     """Another program may have put a value in the file that beets has not read yet."""
-    try:
-        in_file = field in Item._media_fields and getattr(MediaFile(syspath(item.path)), field)
-    except UnreadableFileError:
+    if item.get(field):
         return False
-    return not in_file and not item.get(field)
+    return field not in Item._media_fields or filetags.lacks(_file_of(item), field)
+
+
+def _file_of(item: Item) -> Path:
+    return Path(syspath(item.path))
