@@ -1,4 +1,4 @@
-"""Journeys, flow order and tagging on real music."""
+"""Journeys and flow order on real music."""
 
 import argparse
 import itertools
@@ -11,12 +11,11 @@ from sandbox import beet, library_of, print_table
 from beetsplug.soundalike.arrays import codes_of
 from beetsplug.soundalike.library.collection import StoredCollection
 from beetsplug.soundalike.model.space import distances, unit
-from beetsplug.soundalike.recommend import flow, journeys, tagging
+from beetsplug.soundalike.recommend import flow, journeys
 from beetsplug.soundalike.recommend.tracks import Track
 
 PAIRS, JOURNEY = 300, 12
 SETS, SMALL_SET, LARGE_SET = 100, 9, 200
-DRAWS = 30
 
 
 def main() -> None:
@@ -29,7 +28,6 @@ def main() -> None:
         tracks = list({track.row: track for track in tracks}.values())
         _journeys(collection.model["sound"], tracks)
         _flow(collection.model["sound"], tracks)
-        _tagging(collection.model, tracks)
 
 
 def _journeys(sound: np.ndarray, tracks: list[Track]) -> None:
@@ -91,48 +89,6 @@ def _flow(sound: np.ndarray, tracks: list[Track]) -> None:
     against = {"that keeps artists apart": excesses, "of all": free_excesses}
     rows = [[name, f"{np.mean(x):.1%}", f"{np.max(x):.1%}"] for name, x in against.items()]
     print_table(["Longer than the best order", "Mean", "Worst"], rows)
-
-
-def _tagging(model: dict, tracks: list[Track]) -> None:
-    albums = codes_of([track.album_key() for track in tracks])
-    artists = codes_of([track.artist_key() for track in tracks])
-    rng, count, rows = np.random.default_rng(0), albums.max() + 1, []
-
-    def some_tracks() -> np.ndarray:
-        return rng.permutation(len(tracks)) < len(tracks) / 3
-
-    def some_albums() -> np.ndarray:
-        return (rng.permutation(count) < count / 3)[albums]
-
-    for name, labels, hide in (
-        ("Album; a third of the tracks", lambda: albums, some_tracks),
-        ("Artist; a third of the tracks", lambda: artists, some_tracks),
-        (
-            "Five random groups of albums; the same",
-            lambda: rng.integers(5, size=count)[albums],
-            some_tracks,
-        ),
-        ("Artist; a third of the albums", lambda: artists, some_albums),
-        (
-            "Album; a third of the albums and of other tracks",
-            lambda: albums,
-            lambda: some_albums() | some_tracks(),
-        ),
-        (
-            "Random labels; a third of the tracks",
-            lambda: rng.integers(5, size=len(tracks)),
-            some_tracks,
-        ),
-    ):
-        asked = spoken = right = 0
-        for _ in range(DRAWS):
-            truth, hidden = labels(), hide()
-            guesses, chances = tagging.propose(model, np.where(hidden, -1, truth), albums)
-            speaks = hidden & (chances >= 0.9)
-            asked, spoken = asked + hidden.sum(), spoken + speaks.sum()
-            right += (guesses == truth)[speaks].sum()
-        rows.append([name, f"{spoken / asked:.1%}", f"{right / spoken:.1%}" if spoken else ""])
-    print_table(["Label; hidden", "Speaks", "Right"], rows)
 
 
 if __name__ == "__main__":

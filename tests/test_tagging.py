@@ -1,6 +1,7 @@
 """`beet soundalike tag`."""
 
 import numpy as np
+import pytest
 from helpers import tag
 from mediafile import MediaFile
 
@@ -31,6 +32,37 @@ def test_it_speaks_where_sound_tells_and_is_silent_elsewhere():
 
     noise = np.random.default_rng(1).integers(3, size=len(kinds))
     assert propose(model, np.where(hidden, -1, noise), alone)[1].max() < 0.9
+
+
+def proposals_among_overlapping_kinds(labelled):
+    """The stated chance of each unlabelled track's guess, and whether it is right."""
+    kinds, stated, right = np.arange(400) % 4, [], []
+    known = np.arange(400) // 4 < np.array(labelled)[kinds]
+    for seed in range(10):
+        sound = unit(np.eye(24)[kinds] + 0.38 * np.random.default_rng(seed).normal(size=(400, 24)))
+        model = {"sound": sound, "hubness": np.zeros(400)}
+        guesses, chances = propose(model, np.where(known, kinds, -1), np.arange(400))
+        stated += list(chances[~known])
+        right += list((guesses == kinds)[~known])
+    return np.array(stated), np.array(right)
+
+
+@pytest.mark.parametrize(
+    "labelled", [(90, 4, 4, 4), (100, 4, 4, 4), (90, 15, 15, 15), (90, 10, 0, 0), (95, 95, 0, 0)]
+)
+def test_the_stated_confidence_holds_when_the_unlabelled_are_of_other_kinds(labelled):
+    stated, right = proposals_among_overlapping_kinds(labelled)
+    sure = stated >= 0.9
+    promised_wrong = (1 - stated[sure]).sum()
+    assert (~right[sure]).sum() <= promised_wrong + 2 * promised_wrong**0.5
+
+
+@pytest.mark.parametrize("labelled", [(66, 66, 66, 66), (97, 97, 97, 97)])
+def test_with_labels_of_every_kind_it_still_speaks(labelled):
+    stated, right = proposals_among_overlapping_kinds(labelled)
+    sure = stated >= 0.9
+    assert sure.mean() > 0.4
+    assert right[sure].mean() > stated[sure].mean() - 0.03
 
 
 def test_labels_that_only_album_mates_predict_are_not_given_to_other_albums():

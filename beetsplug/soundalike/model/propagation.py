@@ -1,9 +1,9 @@
-"""Spread known labels over the graph of nearest tracks, and learn when to trust them."""
+"""Spread known labels over the graph of nearest tracks."""
 
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import isotonic_regression
+from numpy.typing import NDArray
 from scipy.sparse import csr_array, diags_array
 
 from ..arrays import Floats, Ints
@@ -16,7 +16,7 @@ HOPS = 3
 DECAY = 0.5
 FAINTEST = 0.005
 FOLDS = 10
-DOUBT = 1.0  # Wrong guesses that every level of evidence is assumed to have made.
+LEAST_EVIDENCE = 0.3
 UNKNOWN = -1
 
 
@@ -24,6 +24,9 @@ class Guesses(NamedTuple):
     labels: Ints
     evidence: Floats
     """How much more of the best label reached each track than of all others."""
+
+    def at(self, rows: NDArray[np.bool_]) -> "Guesses":
+        return Guesses(self.labels[rows], self.evidence[rows])
 
 
 def neighbourhoods(sound: Floats, hubness: Floats) -> csr_array:
@@ -56,20 +59,12 @@ def propagate(graph: csr_array, labels: Ints) -> Guesses:
     return Guesses(guesses, 2 * best - reached.sum(axis=1))
 
 
-def confidence(graph: csr_array, labels: Ints, groups: Ints, evidence: Floats) -> Floats:
-    """How often such `evidence` was right about known labels, hidden a group at a time."""
+def rehearse(graph: csr_array, labels: Ints, groups: Ints) -> Guesses:
+    """Guess the known labels, with each hidden along with the rest of its group."""
     folds = np.random.default_rng(0).permutation(groups.max() + 1)[groups] % FOLDS
-    seen, right = [], []
+    guessed, evidence = np.zeros(len(labels), int), np.zeros(len(labels))
     for fold in range(FOLDS):
-        hidden = (folds == fold) & (labels != UNKNOWN)
+        hidden = folds == fold
         guesses = propagate(graph, np.where(hidden, UNKNOWN, labels))
-        seen.append(guesses.evidence[hidden])
-        right.append(guesses.labels[hidden] == labels[hidden])
-    levels, level = np.unique(np.concatenate(seen), return_inverse=True)
-    counts, hits = np.bincount(level), np.bincount(level, np.concatenate(right))
-    starts = isotonic_regression(hits / counts, weights=counts).blocks[:-1]
-    rates = np.add.reduceat(hits, starts) / (np.add.reduceat(counts, starts) + DOUBT)
-    # Evidence weaker than any that was tested proves nothing.
-    by_step = np.append(0, np.maximum.accumulate(rates))
-    rates_here: Floats = by_step[np.searchsorted(levels[starts], evidence, "right")]
-    return rates_here
+        guessed[hidden], evidence[hidden] = guesses.at(hidden)
+    return Guesses(guessed, evidence).at(labels != UNKNOWN)

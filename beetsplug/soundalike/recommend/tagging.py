@@ -3,20 +3,21 @@
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..model import Model
-from ..model.propagation import UNKNOWN, confidence, neighbourhoods, propagate
-
-LEAST_EVIDENCE = 0.3
+from ..model import Model, calibration
+from ..model.calibration import Sample
+from ..model.propagation import LEAST_EVIDENCE, UNKNOWN, neighbourhoods, propagate, rehearse
 
 
 def propose(model: Model, labels: Ints, albums: Ints) -> tuple[Ints, Floats]:
     """Return each row's likeliest label, and the chance that it is right."""
     graph = neighbourhoods(model["sound"], model["hubness"])
-    guesses = propagate(graph, labels)
+    guesses, labelled = propagate(graph, labels), labels != UNKNOWN
     # A track's album-mates give it away, so one that has no labelled ones is tested likewise.
-    has_mates = np.isin(albums, albums[labels != UNKNOWN])
+    has_mates = np.isin(albums, albums[labelled])
     chances = np.zeros(len(labels))
-    for rows, groups in (has_mates, np.arange(len(labels))), (~has_mates, albums):
-        if (rows := rows & (labels == UNKNOWN) & (guesses.evidence >= LEAST_EVIDENCE)).any():
-            chances[rows] = confidence(graph, labels, groups, guesses.evidence[rows])
-    return guesses.labels, chances
+    for rows, groups in (has_mates & ~labelled, np.arange(len(labels))), (~has_mates, albums):
+        if rows.any():
+            known = Sample.of(rehearse(graph, labels, groups), groups[labelled])
+            asked = Sample.of(guesses.at(rows), groups[rows])
+            chances[rows] = calibration.chances(labels[labelled], known, asked)
+    return guesses.labels, np.where(guesses.evidence >= LEAST_EVIDENCE, chances, 0)
