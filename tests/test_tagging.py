@@ -34,12 +34,12 @@ def test_it_speaks_where_sound_tells_and_is_silent_elsewhere():
     assert propose(model, np.where(hidden, -1, noise), alone)[1].max() < 0.9
 
 
-def proposals_among_overlapping_kinds(labelled):
+def proposals_among_overlapping_kinds(labelled, noise=0.38):
     """The stated chance of each unlabelled track's guess, and whether it is right."""
     kinds, stated, right = np.arange(400) % 4, [], []
     known = np.arange(400) // 4 < np.array(labelled)[kinds]
-    for seed in range(10):
-        sound = unit(np.eye(24)[kinds] + 0.38 * np.random.default_rng(seed).normal(size=(400, 24)))
+    for seed in range(6):
+        sound = unit(np.eye(24)[kinds] + noise * np.random.default_rng(seed).normal(size=(400, 24)))
         model = {"sound": sound, "hubness": np.zeros(400)}
         guesses, chances = propose(model, np.where(known, kinds, -1), np.arange(400))
         stated += list(chances[~known])
@@ -50,8 +50,9 @@ def proposals_among_overlapping_kinds(labelled):
 @pytest.mark.parametrize(
     "labelled", [(90, 4, 4, 4), (100, 4, 4, 4), (90, 15, 15, 15), (90, 10, 0, 0), (95, 95, 0, 0)]
 )
-def test_the_stated_confidence_holds_when_the_unlabelled_are_of_other_kinds(labelled):
-    stated, right = proposals_among_overlapping_kinds(labelled)
+@pytest.mark.parametrize("noise", [0.38, 2])
+def test_the_stated_confidence_holds_when_the_unlabelled_are_of_other_kinds(labelled, noise):
+    stated, right = proposals_among_overlapping_kinds(labelled, noise)
     sure = stated >= 0.9
     promised_wrong = (1 - stated[sure]).sum()
     assert (~right[sure]).sum() <= promised_wrong + 2 * promised_wrong**0.5

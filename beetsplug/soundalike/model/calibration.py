@@ -14,9 +14,11 @@ from scipy.optimize import isotonic_regression
 from ..arrays import Floats, Ints
 from .propagation import LEAST_EVIDENCE, Guesses
 
-DOUBT = 1.0  # Wrong guesses that every level of evidence is assumed to have made.
+DOUBT = 2.0  # Wrong guesses that every level of evidence is assumed to have made.
 # A few tracks show no shift, so this many that are like the labelled ones are added to them.
 ASSUMED_ALIKE = 10
+# Kinds with no label are undercounted, as some of their tracks pass for clear cases.
+STRANGER_WEIGHT = 3
 TINY = 1e-9
 
 
@@ -31,28 +33,34 @@ class Sample(NamedTuple):
         return cls(*guesses, 1 / np.bincount(groups)[groups])
 
 
-def chances(truth: Ints, known: Sample, asked: Sample) -> Floats:
-    """`known` holds the guesses at `truth`. Return a chance for each guess in `asked`."""
+def chances(truth: Ints, known: Sample, strangers: Guesses, asked: Sample) -> Floats:
+    """Return a chance for each guess in `asked`.
+
+    `known` holds the guesses at `truth`, and `strangers` those for the same tracks with their
+    whole kind hidden, which show how a kind with no label passes for another.
+    """
     alike = known._replace(weights=known.weights * ASSUMED_ALIKE / known.weights.sum())
     unknown = Sample._make(map(np.concatenate, zip(asked, alike, strict=True)))
-    ratios = _ratios(truth, known, unknown)
+    ratios, unexplained = _census(truth, known, unknown)
 
-    right = known.weights * (known.labels == truth)
-    chance = _rising_share(known.evidence, right, known.weights, asked.evidence, DOUBT)
-
-    # Bayes' rule: a label's odds fall as far as it is rarer among the unlabelled tracks.
-    sizes = np.bincount(truth, known.weights, len(ratios))
-    others = (unknown.weights.sum() - ratios * sizes) / (sizes.sum() - sizes).clip(TINY)
-    shift = (ratios / np.maximum(others, ratios))[asked.labels]
+    intruding = known.weights * STRANGER_WEIGHT * unexplained / max(1 - unexplained, TINY) + TINY
+    chance = _rising_share(
+        np.concatenate([known.evidence, strangers.evidence]),
+        np.concatenate([known.weights * (known.labels == truth), np.zeros_like(intruding)]),
+        np.concatenate([known.weights, intruding]),
+        asked.evidence,
+        DOUBT,
+    )
+    shift = _shifts(truth, known, unknown, ratios)[asked.labels]
     chance = chance * shift / (chance * shift + 1 - chance)
-
     return np.asarray(chance * _share_explained(known, ratios, unknown, asked.evidence))
 
 
-def _ratios(truth: Ints, known: Sample, unknown: Sample) -> Floats:
+def _census(truth: Ints, known: Sample, unknown: Sample) -> tuple[Floats, float]:
     """For each label, the unlabelled tracks that should have it, per track that has it.
 
-    Only clear cases are counted, on both sides, as they are the least mixed with other kinds.
+    Also return the share of unlabelled tracks that no label accounts for. Only clear cases are
+    counted, on both sides, as they are the least mixed with other kinds.
     """
     count = truth.max() + 1
     guessed_right = np.where(known.labels == truth, truth, count)
@@ -64,13 +72,22 @@ def _ratios(truth: Ints, known: Sample, unknown: Sample) -> Floats:
         np.bincount(labels, weights * (evidence >= clear[labels]), count)
         for labels, evidence, weights in (known, unknown)
     )
-    ratios = np.divide(unlabelled, labelled, out=np.zeros(count), where=labelled > 0)
-
-    # Kinds with no label add to the clear cases too. As far as the labels fail to account
-    # for the unlabelled tracks, take one standard error off.
     expected = labelled.sum() / known.weights.sum() * unknown.weights.sum()
     unexplained = max(0, 1 - unlabelled.sum() / max(expected, TINY))
-    return np.asarray(ratios * (1 - unexplained / np.sqrt(unlabelled + 1)) + TINY)
+    # Kinds with no label add to the clear cases too, so up to one standard error comes off.
+    caution = 1 - unexplained / np.sqrt(unlabelled + 1)
+    return caution * unlabelled / labelled.clip(1) + TINY, unexplained
+
+
+def _shifts(truth: Ints, known: Sample, unknown: Sample, ratios: Floats) -> Floats:
+    """Bayes' rule: a label's odds fall as far as it is rarer among the unlabelled tracks.
+
+    They never start above even, since the census cannot see kinds that sound like that label.
+    """
+    sizes = np.bincount(truth, known.weights)
+    rest = (sizes.sum() - sizes).clip(TINY)
+    others = (unknown.weights.sum() - ratios * sizes) / rest
+    return np.asarray(np.minimum(ratios / np.maximum(others, ratios), rest / sizes.clip(TINY)))
 
 
 def _share_explained(known: Sample, ratios: Floats, unknown: Sample, evidence: Floats) -> Floats:

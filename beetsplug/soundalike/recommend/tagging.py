@@ -12,6 +12,7 @@ def propose(model: Model, labels: Ints, albums: Ints) -> tuple[Ints, Floats]:
     """Return each row's likeliest label, and the chance that it is right."""
     graph = neighbourhoods(model["sound"], model["hubness"])
     guesses, labelled = propagate(graph, labels), labels != UNKNOWN
+    strangers = rehearse(graph, labels, groups=labels)
     # A track's album-mates give it away, so one that has no labelled ones is tested likewise.
     has_mates = np.isin(albums, albums[labelled])
     chances = np.zeros(len(labels))
@@ -19,5 +20,5 @@ def propose(model: Model, labels: Ints, albums: Ints) -> tuple[Ints, Floats]:
         if rows.any():
             known = Sample.of(rehearse(graph, labels, groups), groups[labelled])
             asked = Sample.of(guesses.at(rows), groups[rows])
-            chances[rows] = calibration.chances(labels[labelled], known, asked)
+            chances[rows] = calibration.chances(labels[labelled], known, strangers, asked)
     return guesses.labels, np.where(guesses.evidence >= LEAST_EVIDENCE, chances, 0)
