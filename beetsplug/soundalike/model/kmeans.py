@@ -13,7 +13,11 @@ def cluster(points: Floats, count: int) -> tuple[Floats, Ints]:
     means = points[np.linspace(0, len(points) - 1, count).astype(int)]
     one_hot = np.eye(count, dtype=points.dtype)
     for _ in range(ITERATIONS):
-        nearest = np.argmax(points @ means.T - np.vecdot(means, means) / 2, axis=1)
-        sizes = np.bincount(nearest, minlength=count)[:, None].astype(points.dtype)
-        means = np.where(sizes, one_hot[nearest].T @ points / np.maximum(sizes, 1), means)
-    return means, nearest
+        members = nearest(points, means)
+        sizes = np.bincount(members, minlength=count)[:, None].astype(points.dtype)
+        means = np.where(sizes, one_hot[members].T @ points / np.maximum(sizes, 1), means)
+    return means, members
+
+
+def nearest(points: Floats, means: Floats) -> Ints:
+    return np.asarray(np.argmax(points @ means.T - np.vecdot(means, means) / 2, axis=1))

@@ -1,14 +1,15 @@
 """The map of the library: a position for each track, and named regions."""
 
 from collections import Counter
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...arrays import Floats, Ints
 from ...isolation import isolated
-from ...model import kmeans, layout
+from ...model import Model, kmeans, layout
 from ...names import name_key
 from ..collection import StoredCollection
 from ..database import LINKED, Database
@@ -21,6 +22,10 @@ from .column import Column
 MOST_REGIONS = 12
 LAYOUT_SECONDS = 600
 NAMING_SHARE = 0.5
+# The map is drawn anew once this share of its tracks have come or gone.
+MOST_CHANGE = 0.2
+# A name stays while it is this true, compared with when it was given.
+LEAST_TRUTH = 2 / 3
 
 
 class Region(NamedTuple):
@@ -37,51 +42,118 @@ class Atlas(NamedTuple):
     regions: list[Region]
 
 
+class Plan(NamedTuple):
+    """What is stored, so that a small change to the library, or a refit, moves nothing else."""
+
+    laid_out: Ints
+    """The analyses that the map was drawn for."""
+    placed: Ints
+    """Those, and then the analyses that came later."""
+    positions: Floats
+    centres: Floats
+    names: NDArray[Any]
+    shares: Floats
+    """The share of its region's tracks that each name fitted when it was given."""
+
+
 def draw(db: Database, learned: StoredCollection, catalogue: Catalogue) -> Atlas:
     linked = f"""SELECT item_id, analysis_id FROM soundalike_files f JOIN items ON {LINKED}
         WHERE analysis_id ORDER BY item_id"""
     ids, analysis_ids = np.array(db.rows(linked, db.version), int).reshape(-1, 2).T
-    rows = rows_of(learned.model["analysis_id"], analysis_ids.tolist())
+    model = learned.model
+    rows = rows_of(model["analysis_id"], analysis_ids.tolist())
     shown = (rows >= 0) & np.isin(ids, catalogue.ids) & ~np.isin(ids, [*learned.tracks.excluded])
-    ids, positions = ids[shown], _positions(db, learned)[rows[shown]]
+    ids, analysis_ids = ids[shown], analysis_ids[shown]
     if not len(ids):
-        return Atlas(ids, positions, ids, [])
-    centres, cluster = kmeans.cluster(positions, min(MOST_REGIONS, int(len(ids) ** 0.5 / 1.5) or 1))
+        return Atlas(ids, np.empty((0, 2)), ids, [])
+
+    basis, arrays = load(db, "map")
+    stored = Plan(**arrays) if basis == db.version else None
+    # Rows are in the order of their hashes, so the first are a fair sample.
+    present = model["analysis_id"][np.unique(rows[shown])]
+    plan = _extended(stored, model, present) if stored else None
+    plan = plan or _fresh(model, present)
+    positions = plan.positions[rows_of(plan.placed, analysis_ids.tolist())]
+    cluster, places = kmeans.nearest(positions, plan.centres), catalogue.places_of(ids)
+    plan = _named(plan, [_tally(catalogue, places[cluster == i]) for i in range(len(plan.centres))])
+    if not stored or not all(map(np.array_equal, plan, stored)):
+        learned.store("map", db.version, plan._asdict())
     used, region = np.unique(cluster, return_inverse=True)
-    places = catalogue.places_of(ids)
-    regions: list[Region] = []
-    for i in used:
-        labels, taken = _labels(catalogue, places[cluster == i]), {r.label for r in regions}
-        regions.append(Region(next((x for x in labels if x not in taken), ""), *centres[i]))
+    regions = [Region(str(plan.names[i]), *plan.centres[i]) for i in used]
     return Atlas(ids, positions, region, regions)
 
 
-def _positions(db: Database, learned: StoredCollection) -> Floats:
-    """Tracks that join the model are placed among the others, which stay where they are."""
-    model = learned.model
-    # Rows are in the order of their hashes, so the first are a fair sample.
-    anchors = model["sound"][: min(layout.ANCHORS, model.fitted_tracks)]
-    basis, arrays = load(db, "map")
-    stored = basis == str(model.id)
-    known = (
-        arrays["positions"] if stored else isolated(layout.lay_out, anchors, timeout=LAYOUT_SECONDS)
+def _fresh(model: Model, present: Ints) -> Plan:
+    sound = _sound_of(model, present)
+    anchors, others = sound[: layout.ANCHORS], sound[layout.ANCHORS :]
+    known = isolated(layout.lay_out, anchors, timeout=LAYOUT_SECONDS)
+    positions = np.concatenate([known, layout.place(others, anchors, known)])
+    count = min(MOST_REGIONS, int(len(present) ** 0.5 / 1.5) or 1)
+    centres, _ = kmeans.cluster(positions, count)
+    return Plan(present, present, positions, centres, np.full(count, ""), np.zeros(count))
+
+
+def _extended(plan: Plan, model: Model, present: Ints) -> Plan | None:
+    """Place new tracks among the others, unless too much has changed."""
+    if len(np.setxor1d(plan.laid_out, present)) > MOST_CHANGE * len(plan.laid_out):
+        return None
+    new = np.setdiff1d(present, plan.placed)
+    anchors = np.flatnonzero(np.isin(plan.laid_out, present))[: layout.ANCHORS]
+    positions = layout.place(
+        _sound_of(model, new), _sound_of(model, plan.laid_out[anchors]), plan.positions[anchors]
     )
-    new = layout.place(model["sound"][len(known) :], anchors, known[: len(anchors)])
-    if len(new) or not stored:
-        arrays = learned.store("map", str(model.id), {"positions": np.concatenate([known, new])})
-    return arrays["positions"]
+    return plan._replace(
+        placed=np.concatenate([plan.placed, new]),
+        positions=np.concatenate([plan.positions, positions]),
+    )
 
 
-def _labels(catalogue: Catalogue, places: Ints) -> Iterator[str]:
-    """The artist or the genre of most tracks, then the two commonest artists, then albums."""
-    artists = _commonest(catalogue.artists, places)
-    for name, count in (*artists[:1], *_commonest(catalogue.texts["genres"], places)[:1]):
-        if count > NAMING_SHARE * len(places):
-            yield name
-    yield ", ".join(name for name, _ in artists[:2])
-    yield from (name for name, _ in _commonest(catalogue.texts["album"], places))
+def _sound_of(model: Model, analysis_ids: Ints) -> Floats:
+    rows = rows_of(model["analysis_id"].astype(int), analysis_ids.tolist())
+    return model["sound"][rows]
 
 
-def _commonest(column: Column, places: Ints) -> list[tuple[str, int]]:
+class Tally(NamedTuple):
+    """The share of a region's tracks that has each name, the commonest first."""
+
+    artists: dict[str, float]
+    genres: dict[str, float]
+    albums: dict[str, float]
+
+    def names(self) -> Iterator[str]:
+        """The artist or the genre of most tracks, then the two commonest artists, then albums."""
+        for shares in self.artists, self.genres:
+            yield from (name for name, share in shares.items() if share > NAMING_SHARE)
+        yield ", ".join([*self.artists][:2])
+        yield from self.albums
+
+    def share_of(self, name: str) -> float:
+        pairs = (
+            share + self.artists[second]
+            for first, share in self.artists.items()
+            if (second := name.removeprefix(f"{first}, ")) != name and second in self.artists
+        )
+        return max(*pairs, *(shares.get(name, 0) for shares in self))
+
+
+def _tally(catalogue: Catalogue, places: Ints) -> Tally:
+    columns = catalogue.artists, catalogue.texts["genres"], catalogue.texts["album"]
+    return Tally(*(_shares(column, places) for column in columns))
+
+
+def _shares(column: Column, places: Ints) -> dict[str, float]:
     names = Counter(first_value(column.values[code]) for code in column.codes[places].tolist())
-    return [(name, count) for name, count in names.most_common(10) if name_key(name)]
+    return {name: count / len(places) for name, count in names.most_common() if name_key(name)}
+
+
+def _named(plan: Plan, tallies: Sequence[Tally]) -> Plan:
+    shares = plan.shares.copy()
+    names = [
+        name if tally.share_of(name) >= LEAST_TRUTH * share else ""
+        for name, share, tally in zip(plan.names.tolist(), shares, tallies, strict=True)
+    ]
+    for i, tally in enumerate(tallies):
+        if not names[i]:
+            names[i] = next((name for name in tally.names() if name and name not in names), "")
+            shares[i] = tally.share_of(names[i])
+    return plan._replace(names=np.array(names), shares=shares)
