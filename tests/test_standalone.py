@@ -2,8 +2,10 @@
 
 import os
 import shutil
+import sqlite3
 import subprocess
 import sysconfig
+from contextlib import closing
 from pathlib import Path
 from subprocess import PIPE
 
@@ -50,6 +52,8 @@ def test_a_folder_is_only_read_and_is_followed_as_it_changes(soundalike, analyse
     with serving(soundalike(folder, "--port", "0")) as server:
         wait_for(lambda: ready(server, 4))
         server.post("playlists", ids=[2])
+        (problem,) = server.get("problems")["problems"]
+        assert (problem["id"], problem["path"]) == (None, str(folder / "broken.mp3"))
     assert {path: path.read_bytes() for path in folder.iterdir()} == before
 
     os.remove(folder / "01 Dawn.flac")
@@ -66,6 +70,34 @@ def test_a_folder_is_only_read_and_is_followed_as_it_changes(soundalike, analyse
     with serving(soundalike(folder, "--port", "0")) as server:
         assert sorted(album["tracks"] for album in server.get("albums")["albums"]) == [1, 3]
         assert server.get("playlists/1")["entries"][0]["track"]["title"] == "Midday"
+
+
+def test_each_file_is_listed_once_in_one_library(soundalike, tmp_path):
+    def sql(statement):
+        (library,) = tmp_path.glob("home/libraries/*/library.db")
+        with closing(sqlite3.connect(library, isolation_level=None)) as connection:
+            return connection.execute(statement).fetchall()
+
+    def listed():
+        return sql("SELECT id, path FROM items"), sql("SELECT id FROM albums")
+
+    folder, samples = tmp_path / "Music", song("Sine Waves", seconds=4)
+    for copy in range(60):  # Enough that the listing takes a while, with little to analyse.
+        (folder / str(copy)).mkdir(parents=True)
+        encode(folder / str(copy) / "01.flac", samples)
+    runs = [soundalike(folder, "id:..1") for _ in range(2)]
+    errors = [run.communicate()[1] for run in runs]
+    assert [run.returncode for run in runs] == [0, 0], errors
+    before = listed()
+    assert list(map(len, before)) == [60, 60]
+
+    sql("INSERT INTO albums (id) SELECT id + 1000 FROM albums")
+    sql("INSERT INTO items (path, mtime, album_id) SELECT path, mtime, album_id + 1000 FROM items")
+    # As on a disk that ignores case, both spellings then lead to one folder.
+    folder.rename(respelled := tmp_path / "music elsewhere")
+    folder.symlink_to(respelled)
+    soundalike(respelled, "id:..1").communicate()
+    assert listed() == before
 
 
 def test_mistakes_get_one_line_with_the_cure(soundalike, analysed, tmp_path):

@@ -2,8 +2,11 @@
 
 import io
 import os
+import socket
 from contextlib import ExitStack
+from urllib.parse import urlsplit
 
+import av
 import numpy as np
 import pytest
 import soundfile
@@ -12,23 +15,55 @@ from mediafile import Image as Embedded
 from PIL import Image
 
 from beetsplug.soundalike.server import transcodes
-from beetsplug.soundalike.server.routes.media import LARGEST_RANGE
 from beetsplug.soundalike.server.serving import THREADS
 
+# A plugin that has waitress give up on idle clients after a second, not two minutes.
+IMPATIENCE = """
+from beets.plugins import BeetsPlugin
+from waitress.adjustments import Adjustments
+Adjustments.channel_timeout = Adjustments.cleanup_interval = 1
+class Impatience(BeetsPlugin): pass
+"""
 
-def test_ranges_are_capped_so_that_paused_players_hold_no_thread(server, beets):
+
+@pytest.fixture
+def long_track(beets):
+    """The route and the bytes of a file that is far larger than a socket's buffers."""
     track = beets.add("long.wav", np.tile(song("Sine Waves"), 20), title="Long")
-    route, data = f"/api/tracks/{track}/audio", (beets.music / "long.wav").read_bytes()
+    return f"/api/tracks/{track}/audio", (beets.music / "long.wav").read_bytes()
+
+
+def test_a_range_is_answered_in_full_so_that_ffmpeg_plays_to_the_end(server, beets, long_track):
+    route, data = long_track
     assert server.send("GET", route).data == data
-    for asked, part in ("5-9", data[5:10]), ("-4", data[-4:]), ("7-", data[7:][:LARGEST_RANGE]):
+    for asked, part in ("5-9", data[5:10]), ("-4", data[-4:]), ("7-", data[7:]):
         response = server.send("GET", route, headers={"Range": f"bytes={asked}"})
-        assert (response.status, response.data) == (206, part)
+        assert (response.status, len(response.data)) == (206, len(part))
+        assert response.data == part
     assert server.send("GET", route, headers={"Range": f"bytes={len(data)}-"}).status == 416
 
-    with ExitStack() as players:
-        for headers in [{"Range": "bytes=0-"}, {}] * THREADS:
-            players.enter_context(server.connect()).request("GET", route, headers=headers)
+    with av.open(server.url + route[1:], options={"http_proxy": ""}) as stream:
+        heard = sum(frame.samples for frame in stream.decode(audio=0))
+    assert heard == soundfile.info(beets.music / "long.wav").frames
+
+
+def test_paused_players_hold_no_thread_and_can_play_on(beets, long_track):
+    route, data = long_track
+    (beets.home / "beetsplug").mkdir()
+    (beets.home / "beetsplug/impatience.py").write_text(IMPATIENCE)
+    beets.configure({"impatience": {}})
+    with beets.serving() as server, ExitStack() as players:
+        paused = []
+        for headers in [{}, {"Range": "bytes=0-"}] * THREADS * 2:
+            player = players.enter_context(server.connect())
+            player.request("GET", route, headers=headers)
+            paused.append(players.enter_context(player.getresponse()))
         assert server.get("tracks", q="dawn")["total"] == 12
+
+        address = urlsplit(server.url)
+        with socket.create_connection((address.hostname, address.port), timeout=60) as idle:
+            assert idle.recv(1) == b""  # By now the players have been silent for longer.
+        assert paused[1].read() == data
 
 
 def test_formats_that_browsers_lack_come_as_flac(server, beets):

@@ -3,6 +3,7 @@
 import optparse
 import threading
 import webbrowser
+from collections.abc import Sequence
 
 from ..library.database import Database, SharedDatabase
 from ..server import serving
@@ -22,7 +23,15 @@ def for_serving(db: Database, host: str | None, port: int | None) -> Database:
     return SharedDatabase(db.lib, db.settings._replace(host=host or db.settings.host, port=port))
 
 
-def serve(db: Database, analyse: Analyse, *, browse: bool, analyse_now: bool = False) -> None:
+def serve(
+    db: Database,
+    analyse: Analyse,
+    *,
+    browse: bool,
+    analyse_now: bool = False,
+    unreadable: Sequence[str] = (),
+) -> None:
+    """`unreadable` lists the files that beets has no item for, and `analyse` may change it."""
     live = Live(db, analyse)
 
     def announce(url: str) -> None:
@@ -34,4 +43,4 @@ def serve(db: Database, analyse: Analyse, *, browse: bool, analyse_now: bool = F
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
 
     with serving.listen(db.settings) as listener:
-        serving.serve(live, listener, announce)
+        serving.serve(live, unreadable, listener, announce)

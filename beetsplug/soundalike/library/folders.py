@@ -23,9 +23,13 @@ def audio_in(folder: Path) -> Iterator[Path]:
 def mirror(lib: Library, *folders: Path) -> Iterator[list[str]]:
     """Add, update and drop items to match `folders`, a subfolder at a time.
 
-    After each, yield the files that beets could not read.
+    After each, yield the files that beets could not read. Only one process may do this at a
+    time, or each adds the same files. Such repeats are dropped.
     """
-    listed = {item.filepath: item for item in lib.items()}
+    listed: dict[Path, Item] = {}
+    for item in sorted(lib.items(), key=lambda item: item.id or 0):
+        if listed.setdefault(item.filepath, item) is not item:
+            item.remove(delete=False)
     paths = (path for folder in folders for path in audio_in(folder))
     for _, siblings in groupby(paths, lambda path: path.parent):
         known = {path: listed.pop(path, None) for path in siblings}

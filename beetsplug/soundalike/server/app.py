@@ -1,6 +1,7 @@
 """The Flask app, and the one place where errors become responses."""
 
 import mimetypes
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 from werkzeug.routing import IntegerConverter
 
 from ..errors import ConflictError, LibraryBusyError, NotFoundError, SoundalikeError
-from . import guard
+from . import guard, password
 from .background import message_of
 from .live import Live
 from .routes import arranging, files, insight, library, media, playlists, status, suggestions
@@ -25,19 +26,23 @@ class IdConverter(IntegerConverter):
     regex = "[0-9]{1,15}"  # SQLite takes 64 bits.
 
 
-def create_app(live: Live) -> Flask:
+def create_app(live: Live, unreadable: Sequence[str] = ()) -> Flask:
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise.
     app = Flask(__name__, static_folder=WEB, static_url_path="/static")
     app.config["MAX_CONTENT_LENGTH"] = LARGEST_BODY
     app.extensions["soundalike"] = live
+    app.extensions["unreadable"] = unreadable
     app.url_map.converters["int"] = IdConverter
     app.add_url_rule("/", "page", partial(app.send_static_file, "index.html"))
     for part in arranging, files, insight, library, media, playlists, status, suggestions:
         app.register_blueprint(part.routes, url_prefix="/api")
 
+    lock = password.Lock(live.db.settings.password)
+
     @app.before_request
     def admit() -> None:
         guard.check_request(live.db.settings)
+        lock.check_request()
         polled = request.endpoint == "status.status" or request.blueprint == "media"
         live.note_request(awaited=not polled)
 

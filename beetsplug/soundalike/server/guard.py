@@ -1,13 +1,12 @@
-"""Let in the user's own browser and scripts, and no other site or person."""
+"""Let in the user's own browser and scripts, and no other site."""
 
-import hmac
 import ipaddress
+import re
 import socket
 from urllib.parse import urlsplit
 
 from flask import Response, request
-from werkzeug.datastructures import WWWAuthenticate
-from werkzeug.exceptions import Forbidden, Unauthorized
+from werkzeug.exceptions import Forbidden
 
 from ..settings import Settings
 
@@ -24,6 +23,7 @@ HEADERS = {
     # Item ids are reused, so nothing may be shown again without asking.
     "Cache-Control": "private, no-cache",
 }
+FORM_TYPES = {"", "application/x-www-form-urlencoded", "multipart/form-data", "text/plain"}
 
 
 def check_request(settings: Settings) -> None:
@@ -35,10 +35,6 @@ def check_request(settings: Settings) -> None:
         )
     if _is_cross_site(host):
         raise Forbidden("requests from other sites are refused")
-    given = (request.authorization.password or "") if request.authorization else ""
-    if settings.password and not hmac.compare_digest(given.encode(), settings.password.encode()):
-        challenge = WWWAuthenticate("basic", {"realm": "soundalike", "charset": "UTF-8"})
-        raise Unauthorized("give the password in soundalike.password", www_authenticate=challenge)
 
 
 def add_headers(response: Response) -> Response:
@@ -66,4 +62,10 @@ def _is_cross_site(host: str) -> bool:
     # Browsers send the first header only to loopback and HTTPS, and the second with every write.
     if site := request.headers.get("Sec-Fetch-Site"):
         return site not in {"same-origin", "none"}
-    return request.origin is not None and request.origin.partition("://")[2] != host
+    origin = (request.origin or "").partition("://")[2]
+    if request.origin is None or origin == host:
+        return False
+    # A proxy may have left the port out of `Host`, and then a page on any port has this origin.
+    # But for such a page, a browser sends no write other than a form's without asking us first.
+    is_like_a_form = request.method == "POST" and request.mimetype in FORM_TYPES
+    return re.sub(r":\d+$", "", origin) != host or is_like_a_form

@@ -5,19 +5,34 @@ import ipaddress
 import logging
 import signal
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from waitress.server import create_server
+from waitress.channel import HTTPChannel
+from waitress.server import BaseWSGIServer, create_server
 
 from ..errors import SoundalikeError
 from ..playlists.reading import LARGEST_MB
 from ..settings import Settings
 from .app import create_app
 from .live import Live
-from .routes.media import LARGEST_RANGE
 
 THREADS = 16
+# Each paused player keeps a socket and a file open, and `select` stops at 1,024 of those.
+CONNECTIONS = 400
+
+
+class PatientChannel(HTTPChannel):
+    """waitress takes a paused player for an idle client, and would hang up as it plays on."""
+
+    def handle_write(self) -> None:
+        unsent = self.total_outbufs_len
+        reprieved = self.will_close and unsent > 0
+        if reprieved:
+            self.will_close = False
+        super().handle_write()
+        if reprieved and self.total_outbufs_len == unsent:  # The file has shrunk, say.
+            self.handle_close()
 
 
 def listen(settings: Settings) -> socket.socket:
@@ -36,17 +51,21 @@ def listen(settings: Settings) -> socket.socket:
         raise SoundalikeError(f"cannot listen on {host} port {port}: {error}") from error
 
 
-def serve(live: Live, listener: socket.socket, announce: Callable[[str], None]) -> None:
+def serve(
+    live: Live, unreadable: Sequence[str], listener: socket.socket, announce: Callable[[str], None]
+) -> None:
     """Call `announce` with the page's URL once it answers."""
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # A page of covers fills it.
     server = create_server(
-        create_app(live),
+        create_app(live, unreadable),
         sockets=[listener],
         threads=THREADS,
+        connection_limit=CONNECTIONS,
         channel_request_lookahead=1,  # Lets a request learn that its client has gone.
         max_request_body_size=2 * LARGEST_MB * 10**6,
-        outbuf_overflow=2 * LARGEST_RANGE,  # Or each range goes through a temporary file.
     )
+    assert isinstance(server, BaseWSGIServer)
+    server.channel_class = PatientChannel
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with suppress(KeyboardInterrupt):

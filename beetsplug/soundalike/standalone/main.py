@@ -5,6 +5,7 @@ import hashlib
 import os
 import shlex
 import sys
+from contextlib import suppress
 from functools import partial
 from importlib import metadata
 from pathlib import Path
@@ -23,6 +24,7 @@ from ..errors import SoundalikeError
 from ..library import folders
 from ..library.database import Database, explained_errors
 from ..phrases import counted
+from .turns import turn_at
 
 USAGE = "%(prog)s [options] FOLDER [QUERY] | --demo [QUERY]"
 CONFIG = {
@@ -67,10 +69,13 @@ def _run(options: argparse.Namespace, words: list[str]) -> None:
         words.remove(arguments.pop(0))
     if words and not arguments:
         raise SoundalikeError(f"{words[0]} needs a query, such as a title")
+    folder = _as_first_spelled(folder)
     db = _private_library(folder)
+    unreadable: list[str] = []
+    update = partial(_update, db, folder, unreadable)
     hint = f"To use `beet` on this library, set BEETSDIR={shlex.quote(os.environ['BEETSDIR'])}"
     if words:
-        _update(db, folder, Event())
+        update(Event())
         try:
             ui.main(["similar", *words])
         except SystemExit as ending:
@@ -85,7 +90,7 @@ def _run(options: argparse.Namespace, words: list[str]) -> None:
     # With no terminal nobody is watching, and with no screen the browser would take the terminal.
     has_screen = sys.platform != "linux" or bool({"DISPLAY", "WAYLAND_DISPLAY"} & {*os.environ})
     browse = not options.no_browser and sys.stdout.isatty() and has_screen
-    serve.serve(db, partial(_update, db, folder), browse=browse, analyse_now=True)
+    serve.serve(db, update, browse=browse, analyse_now=True, unreadable=unreadable)
 
 
 def _home() -> Path:
@@ -113,32 +118,48 @@ def _given_folder(words: list[str]) -> Path:
     return folder
 
 
+def _private_folder(folder: Path) -> Path:
+    return _home() / "libraries" / hashlib.sha256(bytes(folder)).hexdigest()[:16]
+
+
+def _as_first_spelled(folder: Path) -> Path:
+    """On a disk that ignores case, `~/music` has the library that was made for `~/Music`."""
+    if _private_folder(folder).exists():
+        return folder
+    for config in sorted(_home().glob("libraries/*/config.yaml")):
+        with suppress(OSError, confuse.ConfigError, KeyError):
+            known = Path(confuse.load_yaml(str(config))["directory"])
+            if known.samefile(folder) and _private_folder(known) == config.parent:
+                return known
+    return folder
+
+
 def _private_library(folder: Path) -> Database:
-    private = _home() / "libraries" / hashlib.sha256(bytes(folder)).hexdigest()[:16]
+    private = _private_folder(folder)
     private.mkdir(parents=True, exist_ok=True)
     # beets reads its configuration on first use, and from this folder alone.
     os.environ["BEETSDIR"] = str(private)
-    if not (config := private / "config.yaml").exists():
-        config.write_text(
-            yaml.safe_dump(
-                {**CONFIG, "directory": str(folder), "soundalike": {"playlists": str(folder)}}
-            ),
-            "utf-8",
-        )
-    plugins.load_plugins()
+    with turn_at(private / "opening.lock", Event()):
+        if not (config := private / "config.yaml").exists():
+            own = {"directory": str(folder), "soundalike": {"playlists": str(folder)}}
+            config.write_text(yaml.safe_dump(CONFIG | own), "utf-8")
+        plugins.load_plugins()
 
-    lib = Library(private / "library.db", str(folder))
-    plugins.send("library_opened", lib=lib)
-    return open_database(lib)
+        lib = Library(private / "library.db", str(folder))
+        plugins.send("library_opened", lib=lib)
+        return open_database(lib)
 
 
-def _update(db: Database, folder: Path, stop: Event) -> None:
-    unreadable = []
-    with explained_errors():
-        for paths in folders.mirror(db.lib, folder):
-            unreadable += paths
-            if stop.is_set():
-                return
-    if unreadable:
-        tell(listed(f"Could not read the tags of {counted(len(unreadable), 'file')}:", unreadable))
+def _update(db: Database, folder: Path, unreadable: list[str], stop: Event) -> None:
+    """Also bring `unreadable` up to date."""
+    found = []
+    with explained_errors(), turn_at(_private_folder(folder) / "listing.lock", stop):
+        steps = folders.mirror(db.lib, folder)
+        while not stop.is_set() and (paths := next(steps, None)) is not None:
+            found += paths
+    if stop.is_set():
+        return
+    unreadable[:] = found
+    if found:
+        tell(listed(f"Could not read the tags of {counted(len(found), 'file')}:", found))
     analyze.analyse_items(db, None, stop=stop)

@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 import numpy as np
-from flask import Blueprint, Response
+from flask import Blueprint, Response, current_app
 
 from ...aspects import FEATURE_ASPECTS, by_aspect
 from ...errors import NotAnalysedError
@@ -83,12 +83,17 @@ def taste() -> Json:
 @routes.get("/problems")
 def problems() -> Json:
     wanted = parameters(Page)
-    failed = [file for file in files.unsettled(live().db)[0] if file.problem]
+    unreadable = current_app.extensions["unreadable"]
+    found = [(None, path, "its tags cannot be read") for path in unreadable] + [
+        (file.item_id, file.path, file.problem)
+        for file in files.unsettled(live().db)[0]
+        if file.problem
+    ]
     return {
-        "total": len(failed),
+        "total": len(found),
         "problems": [
-            {"id": file.item_id, "path": shown(file.path), "problem": file.problem}
-            for file in failed[wanted.part]
+            {"id": item_id, "path": shown(path), "problem": problem}
+            for item_id, path, problem in found[wanted.part]
         ],
     }
 

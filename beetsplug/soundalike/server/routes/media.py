@@ -4,6 +4,7 @@ from pathlib import Path
 
 from beets.util import syspath
 from flask import Blueprint, Response, request, send_file
+from werkzeug.wsgi import wrap_file
 
 from ...errors import NotFoundError, SoundalikeError
 from ...library import listings
@@ -14,8 +15,6 @@ from ..live import live
 
 routes = Blueprint("media", __name__)
 
-# A paused player stops reading, and a longer answer would hold a thread until it went on.
-LARGEST_RANGE = 2 * 10**6
 BROWSER_FORMATS = {
     "MP3": "audio/mpeg",
     "AAC": "audio/mp4",
@@ -59,8 +58,13 @@ def audio(track_id: int) -> Response:
 
 
 def _send(path: Path, mimetype: str) -> Response:
-    if request.range and (span := request.range.range_for_length(path.stat().st_size)):
-        start, stop = span
-        request.environ["HTTP_RANGE"] = f"bytes={start}-{min(stop, start + LARGEST_RANGE) - 1}"
     # Flask's own name and tag come from the path, which need not be text.
-    return send_file(path, mimetype, download_name="audio", etag=transcodes.stamp_of(path))
+    response = send_file(path, mimetype, download_name="audio", etag=transcodes.stamp_of(path))
+    if (start := response.content_range.start) is not None:
+        # Flask would send a range piece by piece, and a paused player would hold the thread.
+        # Given the file itself, waitress sends `Content-Length` bytes as the player takes them.
+        response.close()
+        file = path.open("rb")
+        file.seek(start)
+        response.response = wrap_file(request.environ, file)
+    return response
