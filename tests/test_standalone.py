@@ -85,7 +85,7 @@ def test_each_file_is_listed_once_in_one_library(soundalike, tmp_path):
     for copy in range(60):  # Enough that the listing takes a while, with little to analyse.
         (folder / str(copy)).mkdir(parents=True)
         encode(folder / str(copy) / "01.flac", samples)
-    runs = [soundalike(folder, "id:..1") for _ in range(2)]
+    runs = [soundalike(folder, "id:1") for _ in range(2)]
     errors = [run.communicate()[1] for run in runs]
     assert [run.returncode for run in runs] == [0, 0], errors
     before = listed()
@@ -96,7 +96,7 @@ def test_each_file_is_listed_once_in_one_library(soundalike, tmp_path):
     # As on a disk that ignores case, both spellings then lead to one folder.
     folder.rename(respelled := tmp_path / "music elsewhere")
     folder.symlink_to(respelled)
-    soundalike(respelled, "id:..1").communicate()
+    soundalike(respelled, "id:1").communicate()
     assert listed() == before
 
 

@@ -51,7 +51,8 @@ def _update(lib: Library, known: dict[Path, Item | None]) -> list[str]:
         except (ReadError, OSError):
             unreadable.append(displayable_path(path))
             continue
-        item.title = item.title or displayable_path(path.stem)
+        # A new title clears the mtime, and the file would pass for changed at every run.
+        item.title, item.mtime = item.title or displayable_path(path.stem), item.mtime
         new[item.album].append(item)
     with lib.transaction():
         for item in outdated:
