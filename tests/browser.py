@@ -3,7 +3,7 @@
 import os
 import re
 import shutil
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -52,6 +52,8 @@ class Tab:
         page.on("console", self.note_message)
         page.goto(server.url)
         self.search = page.get_by_role("searchbox", name="Search the library")
+        self.name = page.get_by_label("Playlist name")
+        self.saving = page.locator("#saved")
         self.notices = page.locator("#toasts")
         self.playing = page.locator("#now .title")
 
@@ -91,6 +93,40 @@ class Tab:
         self.button("Playlist actions").click()
         self.page.get_by_role("menuitem", name=action).click()
 
+    def open(self, name):
+        self.button("Open a playlist").click()
+        self.pick(name)
+
+    def pick(self, name):
+        """Press a playlist in the dialog, where deleted ones come last."""
+        self.page.get_by_label("Find a playlist").fill(name)
+        self.rows("Playlists").get_by_text(name, exact=True).first.click()
+
+    def settle(self):
+        expect(self.saving).not_to_have_text("Saving…")
+
+    def look_again(self):
+        """Return to the tab, which spares the wait for its next poll."""
+        self.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+
+    @contextmanager
+    def losing_answers(self):
+        """Each change reaches the server, and the first answer to it does not come back."""
+        self.tolerate("ERR_FAILED")
+        lost = set()
+
+        def deliver(route):
+            request = route.request
+            if request.method == "GET" or request.url in lost:
+                return route.continue_()
+            lost.add(request.url)
+            route.fetch()
+            return route.abort()
+
+        with self.page.route(re.compile("/api/(playlists|files)"), deliver):
+            yield
+            self.settle()
+
     def saved(self):
         """The only playlist, as the server has it."""
         (playlist,) = self.server.get("playlists")["playlists"]
@@ -100,6 +136,14 @@ class Tab:
         expect(self.page.locator("#elapsed")).to_have_text(
             re.compile("|".join(f"0:{later:02}" for later in range(seconds + 1, seconds + 8)))
         )
+
+
+@contextmanager
+def locked(beets):
+    """Another program is writing to the library, which can still be read."""
+    with beets.connect() as other:
+        other.execute("BEGIN IMMEDIATE")
+        yield
 
 
 def centre(locator):

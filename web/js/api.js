@@ -2,6 +2,8 @@
 
 const UNREACHABLE = 0;
 const LOCKED = 503;
+/** What a proxy answers for a server that is away or slow. */
+const NO_GATEWAY = [502, 504];
 const JOB_POLL_MS = 500;
 
 export class ApiError extends Error {
@@ -32,14 +34,18 @@ export const isTemporary = (error) => failedWith(error, LOCKED, UNREACHABLE);
  * @returns {Promise<any>}
  */
 export async function request(path, options = {}) {
+  // A relative address would take on the page's "user:password@", which fetch refuses.
+  const address = new URL(`api/${path}`, location.origin + location.pathname);
+  const unreachable = () => new ApiError(UNREACHABLE, "The server cannot be reached.");
   let response, text;
   try {
-    response = await fetch(`api/${path}`, options);
+    response = await fetch(address, options);
     text = await response.text();
   } catch {
     options.signal?.throwIfAborted();
-    throw new ApiError(UNREACHABLE, "The server cannot be reached.");
+    throw unreachable();
   }
+  if (NO_GATEWAY.includes(response.status)) throw unreachable();
   const answer = text && response.headers.get("Content-Type")?.includes("json") && JSON.parse(text);
   if (response.ok) return answer;
   throw new ApiError(response.status, answer.error ?? `The server answered ${response.status}.`);
@@ -71,6 +77,9 @@ export const post = (path, body = {}, signal) =>
     body: JSON.stringify(body),
     signal,
   });
+
+/** Unlike `randomUUID`, this works over plain HTTP from another device. */
+export const newToken = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 /** Makes a source of signals in which each aborts the one before, so stale answers are dropped. */
 export function latestOnly() {

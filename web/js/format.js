@@ -20,6 +20,10 @@ export function duration(seconds) {
   return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
 }
 
+/** @param {number} seconds Since 1970. */
+export const moment = (seconds) =>
+  new Date(seconds * 1000).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+
 /**
  * Joins the facts that are known.
  * @param {unknown[]} parts
@@ -37,6 +41,23 @@ export const artistName = (name) => name || "Unknown artist";
 
 /** @param {string} title */
 export const albumName = (title) => title || "Untitled album";
+
+/** @param {string} text Left as it is where a "%" starts no escape. */
+function unescaped(text) {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}
+
+/** @param {string} location A path of any system, or a URL. */
+export function fileName(location) {
+  const url = /^[a-z]{2,}:\/+([^?]*)/i.exec(location);
+  const parts = (url ? unescaped(url[1]) : location).split(/[\\/]/).filter(Boolean);
+  // A stream or a CUE sheet's track says little without its host or its sheet.
+  return parts.slice(parts.at(-1)?.includes(".") ? -1 : -2).join("/") || location;
+}
 
 /** @param {Track} track */
 export const spoken = (track) => `${track.title} by ${artistName(track.artist)}`;

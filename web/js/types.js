@@ -9,17 +9,19 @@
  * @typedef {{name: string, tracks: number, cover: number}} Artist
  * @typedef {{tracks: number, analysed: number, waiting: number, analysing: boolean,
  *   problem: string | null, library: string, model: string, playlists: string,
- *   folder: string | null, variety: number, methods: string[]}} Status
+ *   files: string, folder: string | null, variety: number, methods: string[]}} Status
  * @typedef {{track: Track, seed: Track | null, reasons: string[]}} Suggestion
  * @typedef {{key: number, track: Track | null, label: string, location: string,
  *   suggested: boolean}} Entry
+ * @typedef {"saved" | "unsaved" | "outdated" | "changed" | "gone"} FileState
  * @typedef {{id: number, name: string, revision: number, length: number, file: string | null,
- *   unsaved: boolean, entries: Entry[], dismissed: Entry[]}} Playlist
+ *   file_state: FileState | null, entries: Entry[], dismissed: Entry[]}} Playlist
  * @typedef {{id: number, name: string, revision: number, tracks: number, length: number,
  *   file: string | null}} PlaylistSummary
+ * @typedef {PlaylistSummary & {deleted_at: number}} DeletedPlaylist
  * @typedef {{id: string, name: string, folder: string, entries: number,
  *   unmatched: number}} PlaylistFile
- * @typedef {{action: string} & Record<string, unknown>} Edit
+ * @typedef {{action: string, keys?: number[]} & Record<string, unknown>} Edit
  * @typedef {{ids: number[], x: number[], y: number[], region: number[],
  *   regions: {label: string, x: number, y: number}[]}} Layout
  * @typedef {{name: string, kind: "file" | "saved" | "history", tracks: number,

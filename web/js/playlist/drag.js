@@ -71,7 +71,8 @@ export function enableDragging(list, scroller, onDrop) {
 
     function drop() {
       end();
-      if (to !== from) onDrop(Number(cell.ariaPosInSet) - 1, to);
+      // The row is gone if it was removed, or another playlist has come on screen.
+      if (to !== from && cell.isConnected) onDrop(Number(cell.ariaPosInSet) - 1, to);
     }
 
     addEventListener("pointermove", onMove, { signal });

@@ -1,49 +1,75 @@
 /** @import {Edit} from "../types.js" */
-import { post, request } from "../api.js";
+/** @import {Sheet} from "./store.js" */
 import { count } from "../format.js";
 import { announce, toast } from "../ui/notices.js";
-import { change, undoSteps } from "./history.js";
-import { enqueue } from "./queue.js";
-import { playlist, show } from "./store.js";
+import { change } from "./history.js";
+
+/** @param {Edit | null} undo How many entries the change that this undoes has added. */
+const countAdded = (undo) => (undo?.action === "remove" && undo.keys?.length) || 0;
 
 /**
  * @param {Edit} body
  * @param {string} done What to announce.
+ * @param {Sheet} [sheet]
  */
-export async function edit(body, done) {
-  await change("edits", () => body);
+export async function edit(body, done, sheet) {
+  await change("edits", () => body, sheet);
   announce(done);
 }
 
 /**
- * @param {number[]} ids
+ * @param {number[] | (() => Promise<number[]>)} ids Or how to fetch them: a caller that waited for
+ *   them itself might by then have another playlist on screen.
  * @param {string} name
  */
 export async function add(ids, name) {
-  const { added } = await change("edits", () => ({ action: "add", ids }));
+  const { undo } = await change("edits", async () => {
+    if (!Array.isArray(ids)) ids = await ids();
+    return { action: "add", ids };
+  });
+  const added = countAdded(undo);
   if (added) announce(`Added ${ids.length > 1 ? `${count(added, "track")} of ` : ""}${name}.`);
   else toast(`Already in the playlist: ${name}`);
 }
 
 /**
  * @param {number} key
- * @param {(index: number) => number} destination From the entry's index to its new one.
+ * @param {(sheet: Sheet) => number | null} findFollower The entry to put it before, if any.
  */
-export async function move(key, destination) {
-  const indexNow = () => playlist.value?.entries.findIndex((entry) => entry.key === key) ?? -1;
-  await change("edits", () => {
-    const others = playlist.value?.entries.filter((entry) => entry.key !== key) ?? [];
-    const before = others[Math.max(0, destination(indexNow()))]?.key ?? null;
-    return { action: "move", key, before };
+async function move(key, findFollower) {
+  const body = (/** @type {Sheet} */ sheet) => ({
+    action: "move",
+    key,
+    before: findFollower(sheet),
   });
-  announce(`Moved to position ${indexNow() + 1}.`);
+  const { playlist } = await change("edits", body);
+  announce(`Moved to position ${playlist.entries.findIndex((entry) => entry.key === key) + 1}.`);
 }
+
+/**
+ * @param {number} key
+ * @param {number | null} follower
+ */
+export const moveBefore = (key, follower) => move(key, () => follower);
+
+/**
+ * Counts from where the entry is in its turn, so that quick presses add up.
+ * @param {number} key
+ * @param {number} places
+ */
+export const moveBy = (key, places) =>
+  move(key, ({ playlist }) => {
+    const keys = playlist?.entries.map((entry) => entry.key) ?? [];
+    const at = keys.indexOf(key);
+    // One that was removed meanwhile stays where it would be restored.
+    return at < 0 ? key : (keys.toSpliced(at, 1)[Math.max(0, at + places)] ?? null);
+  });
 
 /** @param {object} goal */
 export async function complete(goal) {
-  const { added, note } = await change("complete", () => goal);
-  if (added) announce(`Filled in ${count(added, "track")}.`);
-  if (note || !added) toast(note || "The playlist is that long already.");
+  const { undo, note } = await change("complete", () => goal);
+  if (undo) announce(`Filled in ${count(countAdded(undo), "track")}.`);
+  if (note || !undo) toast(note || "The playlist is that long already.");
 }
 
 /**
@@ -51,29 +77,15 @@ export async function complete(goal) {
  * @param {object} tuning
  */
 export async function bridge(key, tuning) {
-  const { added } = await change("bridge", () => ({ ...tuning, key }));
-  announce(`Bridged with ${count(added, "track")}.`);
+  const { undo } = await change("bridge", () => ({ ...tuning, key }));
+  announce(`Bridged with ${count(countAdded(undo), "track")}.`);
 }
 
 export async function orderByFlow() {
-  const { reverse } = await change("flow", () => ({}));
-  if (reverse) announce("Ordered for the smallest jumps in sound.");
+  const { undo } = await change("flow", () => ({}));
+  if (undo) announce("Ordered for the smallest jumps in sound.");
   else toast("It already flows as well as it can.");
 }
 
 /** @param {number[]} keys */
 export const keep = (keys) => edit({ action: "keep", keys, kept: true }, "Kept as your choice.");
-
-export const deletePlaylist = () =>
-  enqueue(async () => {
-    if (!playlist.value) return;
-    const { id, name } = playlist.value;
-    await request(`playlists/${id}`, { method: "DELETE" });
-    const restore = async () => {
-      show(await post(`playlists/${id}/restore`));
-      return null;
-    };
-    show(null);
-    undoSteps.value = [restore];
-    toast(`Deleted “${name}”.`, { label: "Undo", run: () => enqueue(restore) });
-  });

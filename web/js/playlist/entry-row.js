@@ -1,16 +1,17 @@
 /** @import {Entry} from "../types.js" */
 /** @import {Action} from "../ui/menu.js" */
-import { artistName, facts } from "../format.js";
+import { artistName, facts, fileName } from "../format.js";
 import { now, preview, toggle } from "../player/player.js";
 import { playPlaylist } from "../player/programmes.js";
 import { tuning } from "../suggestions/steering.js";
 import { h, icon, lines } from "../ui/dom.js";
 import { actionRow, blankCover } from "../ui/row.js";
 import { trackRow } from "../ui/track-row.js";
-import { bridge, edit, keep, move } from "./edits.js";
+import { bridge, edit, keep, moveBy } from "./edits.js";
 
 /** @param {Entry} entry */
-export const entryName = ({ track, label, location }) => track?.title ?? (label || location);
+export const entryName = ({ track, label, location }) =>
+  track?.title ?? (label || fileName(location));
 
 /**
  * @param {Entry} entry
@@ -23,7 +24,7 @@ export function unmatchedRow(entry, buttons, menu) {
     "div",
     "main unmatched",
     blankCover("warning"),
-    lines(name, facts("Not in the library", entry.label && entry.location)),
+    lines(name, facts("Not in the library", name !== entry.location && entry.location)),
   );
   return actionRow(name, main, buttons, menu);
 }
@@ -40,13 +41,8 @@ export function entryRow(entry) {
   const keeper = { label: "Keep", icon: "check", key: "A", run: () => keep([key]) };
   const buttons = suggested ? [keeper, remove] : [remove];
   const moves = [
-    { label: "Move up", icon: "up", key: "Alt+ArrowUp", run: () => move(key, (at) => at - 1) },
-    {
-      label: "Move down",
-      icon: "down",
-      key: "Alt+ArrowDown",
-      run: () => move(key, (at) => at + 1),
-    },
+    { label: "Move up", icon: "up", key: "Alt+ArrowUp", run: () => moveBy(key, -1) },
+    { label: "Move down", icon: "down", key: "Alt+ArrowDown", run: () => moveBy(key, 1) },
   ];
   const row = track
     ? trackRow(track, {

@@ -1,75 +1,84 @@
-// Sends changes to the open playlist, and keeps the steps that undo and redo them.
+// Sends changes to a sheet's playlist, and keeps the steps that undo and redo them.
 
 /** @import {Edit, Playlist} from "../types.js" */
+/** @import {Sheet} from "./store.js" */
 import { isTemporary, post } from "../api.js";
-import { Cell, watch } from "../cell.js";
 import { announce, toast } from "../ui/notices.js";
-import { enqueue } from "./queue.js";
-import { accept, openId, playlist, show } from "./store.js";
-
-/** @typedef {() => Promise<Step | null>} Step Does something, and gives the step that reverses it. */
-
-export const undoSteps = new Cell(/** @type {Step[]} */ ([]));
-export const redoSteps = new Cell(/** @type {Step[]} */ ([]));
-
-watch([openId], () => {
-  undoSteps.value = [];
-  redoSteps.value = [];
-});
-
-/** @type {(edit: Edit) => Step} */
-const sending = (edit) => async () => {
-  const { reverse } = await send("edits", edit);
-  if (edit.action === "restore" && !reverse) toast("Already back in the playlist");
-  return reverse;
-};
+import { restore } from "./deletion.js";
+import { act } from "./store.js";
 
 /**
+ * @param {Sheet} sheet
+ * @param {string} [name]
+ */
+export async function create(sheet, name) {
+  sheet.accept(await post("playlists", { name, token: sheet.token }));
+}
+
+/**
+ * @param {Sheet} sheet
+ * @param {string} token
  * @param {string} route
  * @param {object} body
- * @returns {Promise<{reverse: Step | null, note?: string, added: number}>}
+ * @returns {Promise<{playlist: Playlist, undo: Edit | null, note?: string}>}
  */
-async function send(route, body) {
-  if (!playlist.value) show(await post("playlists"));
-  const { id, entries } = /** @type {Playlist} */ (playlist.value);
-  const { playlist: answer, undo, note } = await post(`playlists/${id}/${route}`, body);
-  accept(answer);
-  return { reverse: undo && sending(undo), note, added: answer.entries.length - entries.length };
+export async function send(sheet, token, route, body) {
+  if (!sheet.id) await create(sheet);
+  const answer = await post(`playlists/${sheet.id}/${route}?token=${token}`, body);
+  sheet.accept(answer.playlist);
+  return answer;
+}
+
+/**
+ * @param {Sheet} sheet
+ * @param {Edit | null} step What undoes the latest change, if it changed anything.
+ */
+export function record(sheet, step) {
+  if (!step) return;
+  sheet.undoSteps.push(step);
+  sheet.redoSteps = [];
 }
 
 /**
  * @param {string} route
- * @param {() => object} makeBody Runs in its turn, so it sees the edits before it.
+ * @param {(sheet: Sheet) => object | Promise<object>} makeBody Runs in its turn, so it sees the
+ *   edits before it.
+ * @param {Sheet} [sheet]
  */
-export const change = (route, makeBody) =>
-  enqueue(async () => {
-    const outcome = await send(route, makeBody());
-    if (outcome.reverse) {
-      undoSteps.value = [...undoSteps.value, outcome.reverse];
-      redoSteps.value = [];
-    }
-    return outcome;
-  });
+export const change = (route, makeBody, sheet) =>
+  act(async (sheet, token) => {
+    const answer = await send(sheet, token, route, await makeBody(sheet));
+    record(sheet, answer.undo);
+    return answer;
+  }, sheet);
 
 /**
- * @param {Cell<Step[]>} from
- * @param {Cell<Step[]>} to
+ * @param {Sheet} sheet
+ * @param {string} token
+ * @param {Edit[]} from
+ * @param {Edit[]} to
  * @param {string} done
  */
-const retrace = (from, to, done) =>
-  enqueue(async () => {
-    const steps = from.value;
-    const step = steps.at(-1);
-    if (!step) return;
-    const reverse = await step().catch((error) => {
-      // A step that the server refuses would otherwise block all those below it.
-      if (!isTemporary(error)) from.value = steps.slice(0, -1);
-      throw error;
-    });
-    from.value = steps.slice(0, -1);
-    if (reverse) to.value = [...to.value, reverse];
-    announce(done);
+async function retrace(sheet, token, from, to, done) {
+  const step = from.at(-1);
+  if (!step) return;
+  const { undo } = await send(sheet, token, "edits", step).catch((error) => {
+    // A step that the server refuses would otherwise block all those below it.
+    if (!isTemporary(error)) from.pop();
+    throw error;
   });
+  from.pop();
+  if (undo) to.push(undo);
+  else if (step.action === "restore") toast("Already back in the playlist");
+  announce(done);
+}
 
-export const undo = () => retrace(undoSteps, redoSteps, "Undone.");
-export const redo = () => retrace(redoSteps, undoSteps, "Redone.");
+export const undo = () =>
+  act((sheet, token) =>
+    sheet.deletedId
+      ? restore(sheet.deletedId)
+      : retrace(sheet, token, sheet.undoSteps, sheet.redoSteps, "Undone."),
+  );
+
+export const redo = () =>
+  act((sheet, token) => retrace(sheet, token, sheet.redoSteps, sheet.undoSteps, "Redone."));

@@ -1,34 +1,48 @@
 // The ways to open a playlist: the dialog, its file picker, and a drop anywhere on the page.
 
-/** @import {PlaylistFile} from "../types.js" */
-import { get, onApiError, post } from "../api.js";
-import { count, duration, facts, notFound } from "../format.js";
+/** @import {DeletedPlaylist, PlaylistFile, PlaylistSummary} from "../types.js" */
+import { get, latestOnly, onApiError, post } from "../api.js";
+import { watch } from "../cell.js";
+import { count, duration, facts, moment, notFound } from "../format.js";
+import { versions } from "../status.js";
 import { byId, h, lines, onKeys, onPress } from "../ui/dom.js";
 import { List } from "../ui/list.js";
 import { blankCover } from "../ui/row.js";
 import { failure, showState } from "../ui/states.js";
 import { importFile, openAndReport } from "./files.js";
-import { savedPlaylists } from "./sync.js";
 
-/** @typedef {{id: number | string, name: string, about: string}} Choice A file's id is a string. */
+/** @typedef {{kind: "playlist" | "folder" | "trash", id: number | string, name: string, about: string}} Choice */
+
+/** The kinds of playlist by their icons, and how each is opened. */
+const KINDS = {
+  playlist: (/** @type {Choice} */ { id }) => get(`playlists/${id}`),
+  folder: (/** @type {Choice} */ { id }) => post(`files/${id}/open`),
+  trash: (/** @type {Choice} */ { id }) => post(`playlists/${id}/restore`),
+};
 
 const dialog = byId("open", "dialog");
 const filter = byId("open-filter", "input");
 const picker = byId("picker", "input");
 const state = byId("open-state");
+const nextSignal = latestOnly();
 
 /** @type {Choice[]} */
 let choices = [];
+let onlyDeleted = false;
 
 /** @param {Choice} choice */
-function choiceRow({ id, name, about }) {
-  const isFile = typeof id === "string";
+function choiceRow(choice) {
+  const { kind, name, about } = choice;
   const onclick = () => {
     dialog.close();
-    openAndReport(() => (isFile ? post(`files/${id}/open`) : get(`playlists/${id}`)));
+    openAndReport(() => KINDS[kind](choice));
   };
-  const picture = blankCover(isFile ? "folder" : "playlist");
-  return h("div", "row", h("button", { className: "main", onclick }, picture, lines(name, about)));
+  const parts = [
+    blankCover(kind),
+    lines(name, about),
+    kind === "trash" && h("span", "restore", "Restore"),
+  ];
+  return h("div", "row", h("button", { className: "main", onclick }, ...parts));
 }
 
 const list = new List({
@@ -41,35 +55,66 @@ const list = new List({
 function showChoices() {
   const words = filter.value.toLowerCase();
   const matches = choices.filter(({ name }) => name.toLowerCase().includes(words));
-  const text = "Those you make appear here, with the files that soundalike.playlists names.";
+  const text = onlyDeleted
+    ? "Those you delete stay here for 30 days."
+    : "Those you make appear here, with the files that soundalike.playlists names.";
   showState(state, !matches.length && { icon: "folder", title: "No playlists found", text });
   list.show(matches);
 }
 
+/** @type {(playlist: PlaylistSummary) => Choice} */
+const savedChoice = ({ id, name, tracks, length, file }) => ({
+  kind: "playlist",
+  id,
+  name,
+  about: facts(count(tracks, "track"), duration(length), file),
+});
+
+/** @type {(file: PlaylistFile) => Choice} */
+const fileChoice = ({ id, name, entries, unmatched, folder }) => ({
+  kind: "folder",
+  id,
+  name,
+  about: facts(count(entries, "track"), notFound(unmatched), folder),
+});
+
+/** @type {(playlist: DeletedPlaylist) => Choice} */
+const deletedChoice = ({ id, name, tracks, deleted_at }) => ({
+  kind: "trash",
+  id,
+  name,
+  about: facts(`Deleted ${moment(deleted_at)}`, count(tracks, "track")),
+});
+
 async function loadChoices() {
-  const [saved, { files }] = await Promise.all([savedPlaylists(), get("files")]);
-  choices = [
-    ...saved.map(({ id, name, tracks, length, file }) => ({
-      id,
-      name,
-      about: facts(count(tracks, "track"), duration(length), file),
-    })),
-    ...files.map((/** @type {PlaylistFile} */ { id, name, entries, unmatched, folder }) => ({
-      id,
-      name,
-      about: facts(count(entries, "track"), notFound(unmatched), folder),
-    })),
-  ];
+  const signal = nextSignal();
+  const [{ playlists, deleted }, { files }] = await Promise.all(
+    ["playlists", "files"].map((route) => get(route, undefined, signal)),
+  );
+  const others = onlyDeleted ? [] : [...playlists.map(savedChoice), ...files.map(fileChoice)];
+  choices = [...others, ...deleted.map(deletedChoice)];
   showChoices();
 }
 
-function showDialog() {
+/** @param {import("../api.js").ApiError} error */
+function showError({ message }) {
+  if (!choices.length) showState(state, failure("Playlists", message));
+}
+
+const refresh = () => dialog.open && loadChoices().catch(onApiError(showError));
+
+export function showDialog({ deleted = false } = {}) {
+  onlyDeleted = deleted;
+  byId("open-title").textContent = deleted ? "Restore a playlist" : "Open a playlist";
   filter.value = "";
+  choices = [];
   dialog.showModal();
   list.show([]);
   showState(state, { title: "Finding playlists…" });
-  loadChoices().catch(onApiError(({ message }) => showState(state, failure("Playlists", message))));
+  return refresh();
 }
+
+watch([versions.playlists], refresh);
 
 onPress("show-open", showDialog);
 onPress("open-instead", showDialog);

@@ -1,48 +1,54 @@
-// Keeps the open playlist in step with other tabs, and with the library's ids.
+// Keeps the sheet on screen in step with other tabs, with the library and with its file.
 
 /** @import {PlaylistSummary} from "../types.js" */
-import { get } from "../api.js";
-import { versions } from "../status.js";
-import { toast } from "../ui/notices.js";
-import { enqueue } from "./queue.js";
-import { accept, playlist, show } from "./store.js";
+import { failedWith, get, isTemporary, latestOnly, lostReads } from "../api.js";
+import { Cell, watch } from "../cell.js";
+import { status } from "../status.js";
+import { noteDeleted } from "./deletion.js";
+import { unsent } from "./queue.js";
+import { isNewTab, onScreen, show, showPlaylist } from "./store.js";
 
-/** @returns {Promise<PlaylistSummary[]>} */
-export const savedPlaylists = async () => (await get("playlists")).playlists;
+/** Changes with all that can alter a playlist and leave its revision as it is. */
+let surroundings = "";
+/** Those in which the playlist was last read. */
+let readIn = "";
+/** Changes whenever the playlist may have. */
+const news = new Cell("");
 
-/** A reload returns to this tab's playlist, and a new tab starts on the last one edited. */
-async function resume() {
-  const remembered = sessionStorage.getItem("playlist");
-  const saved = await savedPlaylists();
-  const last = remembered === null ? saved[0] : saved.find(({ id }) => String(id) === remembered);
-  const opened = last ? await get(`playlists/${last.id}`) : null;
-  if (playlist.value === undefined) show(opened);
-}
+const nextSignal = latestOnly();
+let signal = nextSignal();
 
-/** @param {number} id */
-const summaryOf = async (id) => (await savedPlaylists()).find((saved) => saved.id === id);
-
-/** @param {number} id Looked for again in its turn, as this tab may be deleting or restoring it. */
-const closeIfDeleted = (id) =>
-  enqueue(async () => {
-    if (playlist.value?.id !== id || (await summaryOf(id))) return;
-    toast(`“${playlist.value.name}” was deleted elsewhere.`);
-    show(null);
-  });
-
-/** @param {boolean} tracksChanged */
-async function catchUp(tracksChanged) {
-  if (!playlist.value) return;
-  const { id } = playlist.value;
+async function catchUp() {
+  const [sheet, now] = [onScreen.value, surroundings];
   // A long playlist is large, so its revision is checked first.
-  const latest = await summaryOf(id);
-  if (!latest) return closeIfDeleted(id);
-  if (tracksChanged || latest.revision > playlist.value?.revision) {
-    accept(await get(`playlists/${id}`));
-  }
+  /** @type {{playlists: PlaylistSummary[]}} */
+  const { playlists } = await get("playlists", undefined, signal);
+  if (sheet !== onScreen.value) return;
+  // A reload returns to this tab's playlist, and a new tab starts on the last one edited.
+  const wanted = isNewTab() ? playlists[0]?.id : (sheet.id ?? sheet.deletedId);
+  const latest = playlists.find(({ id }) => id === wanted);
+  if (!latest && sheet.id) return noteDeleted(sheet, (name) => `“${name}” was deleted elsewhere.`);
+  if (!latest) return show(Object.assign(sheet, { playlist: null }));
+  if (readIn === now && latest.revision === sheet.playlist?.revision) return;
+  showPlaylist(await get(`playlists/${latest.id}`, undefined, signal));
+  readIn = now;
 }
 
-versions.playlists.addEventListener("change", () =>
-  playlist.value === undefined ? resume() : catchUp(false),
-);
-versions.library.addEventListener("change", () => catchUp(true));
+// What is read from here on must not overtake what the user has asked for.
+watch([unsent], () => {
+  signal = nextSignal();
+});
+
+watch([status], () => {
+  if (!status.value) return;
+  surroundings = `${lostReads} ${status.value.library} ${status.value.files}`;
+  news.value = `${surroundings} ${status.value.playlists}`;
+});
+
+watch([news, unsent], async () => {
+  if (!news.value || unsent.value) return;
+  await catchUp().catch((error) => {
+    // Each of these is followed by more news.
+    if (!isTemporary(error) && !failedWith(error, 404)) throw error;
+  });
+});

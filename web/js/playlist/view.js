@@ -1,34 +1,36 @@
-/** @import {Entry, Playlist} from "../types.js" */
+/** @import {Entry, FileState, Playlist} from "../types.js" */
 import { watch } from "../cell.js";
 import { count, duration, facts, notFound } from "../format.js";
 import { playPlaylist } from "../player/programmes.js";
 import { tuning } from "../suggestions/steering.js";
-import { byId, enable, onKeys, onPress } from "../ui/dom.js";
+import { byId, enable, iconButton, onPress } from "../ui/dom.js";
 import { List } from "../ui/list.js";
+import { closeMenu } from "../ui/menu.js";
 import { enableDragging } from "./drag.js";
-import { complete, edit, move } from "./edits.js";
+import { complete, moveBefore } from "./edits.js";
 import { entryRow } from "./entry-row.js";
-import { redo, redoSteps, undo, undoSteps } from "./history.js";
+import { redo, undo } from "./history.js";
 import { unsent } from "./queue.js";
-import { members, playlist } from "./store.js";
+import { save } from "./saving.js";
+import { members, onScreen, openId, playlist } from "./store.js";
 
 import "./menu.js";
 
 const scroller = byId("entries");
-const name = byId("name", "input");
 const goal = byId("goal", "input");
 const unit = byId("unit", "select");
 
 const list = new List({
   label: "Entries",
   scroller,
-  key: (/** @type {Entry} */ entry) => entry.key,
+  // Every playlist has the same keys, and none may inherit a row that is being pressed or dragged.
+  key: (/** @type {Entry} */ entry) => `${openId.value} ${entry.key}`,
   render: entryRow,
 });
 
 enableDragging(list, scroller, (from, to) => {
-  const entry = playlist.value?.entries[from];
-  if (entry) move(entry.key, () => to);
+  const keys = playlist.value?.entries.map((entry) => entry.key) ?? [];
+  moveBefore(keys[from], keys.toSpliced(from, 1)[to] ?? null);
 });
 
 /** @param {Playlist} playlist */
@@ -38,17 +40,12 @@ function summarise({ entries, length }) {
   return facts(count(entries.length, "track"), time, notFound(unmatched));
 }
 
-function showName() {
-  name.value = playlist.value?.name ?? "";
-}
-
 /** @type {Playlist | null | undefined} */
 let former;
 
 watch([playlist], () => {
   const current = playlist.value;
   const entries = current?.entries ?? [];
-  if (document.activeElement !== name) showName();
   document.title = facts(current?.name, "Soundalike");
   byId("summary").textContent = current ? summarise(current) : "No tracks yet";
   byId("tab-count").textContent = entries.length ? entries.length.toLocaleString() : "";
@@ -67,24 +64,34 @@ watch([playlist], () => {
   former = current;
 });
 
+/** @type {Record<FileState, string>} The state comes first, as a long name is cut short. */
+const FILE_STATES = {
+  saved: "Saved to",
+  unsaved: "Changed since saved to",
+  outdated: "Old paths or labels in",
+  changed: "Changed elsewhere:",
+  gone: "File is gone:",
+};
+
+const saveButton = iconButton("save", "Save to the file", save);
+byId("undo").before(saveButton);
+
 watch([playlist, unsent], () => {
-  const { id, file, unsaved } = playlist.value ?? {};
-  const inFile = file && (unsaved ? `Changed since saved to ${file}` : `Saved to ${file}`);
+  const { id, file, file_state: state } = playlist.value ?? {};
+  const inFile = state && `${FILE_STATES[state]} ${file}`;
   const settled = inFile || (id ? "Saved in your library" : "Saved as you work");
-  byId("saved").textContent = unsent.value ? "Saving…" : settled;
+  const line = byId("saved");
+  line.textContent = line.title = unsent.value ? "Saving…" : settled;
+  line.dataset.state = state ?? "";
+  saveButton.hidden = !state || state === "saved";
+
+  const { undoSteps, redoSteps, deletedId } = onScreen.value;
+  enable("undo", undoSteps.length || deletedId || unsent.value);
+  enable("redo", redoSteps.length);
 });
 
-watch([undoSteps, redoSteps], () => {
-  enable("undo", undoSteps.value.length);
-  enable("redo", redoSteps.value.length);
-});
-
-name.addEventListener("change", () => {
-  const wanted = name.value.trim();
-  if (!wanted) return showName();
-  edit({ action: "rename", name: wanted }, `Renamed to ${wanted}.`).finally(showName);
-});
-onKeys(name, (key) => key === "Escape" && showName);
+// Its actions were offered for the playlist that has left the screen.
+watch([onScreen], closeMenu);
 
 onPress("play-all", () => playPlaylist());
 onPress("undo", undo);
@@ -98,6 +105,8 @@ byId("complete").addEventListener("submit", async (event) => {
   event.preventDefault();
   if (!members.value.size) return;
   const button = byId("complete-button");
+  // In the field, Ctrl+Z would undo the number.
+  button.focus();
   button.classList.add("busy");
   await complete({ ...tuning.value, [unit.value]: goal.valueAsNumber }).finally(() =>
     button.classList.remove("busy"),

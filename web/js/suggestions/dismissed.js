@@ -2,7 +2,7 @@
 import { watch } from "../cell.js";
 import { edit } from "../playlist/edits.js";
 import { entryName, unmatchedRow } from "../playlist/entry-row.js";
-import { playlist } from "../playlist/store.js";
+import { openId, playlist } from "../playlist/store.js";
 import { byId } from "../ui/dom.js";
 import { List } from "../ui/list.js";
 import { trackRow } from "../ui/track-row.js";
@@ -19,7 +19,7 @@ function dismissedRow(entry) {
 const list = new List({
   label: "Not this",
   scroller: byId("dismissals"),
-  key: (/** @type {Entry} */ entry) => entry.key,
+  key: (/** @type {Entry} */ entry) => `${openId.value} ${entry.key}`,
   render: dismissedRow,
 });
 

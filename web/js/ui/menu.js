@@ -19,7 +19,7 @@ export const keyCap = (key) =>
 /** @param {Action} action */
 function menuItem({ label, icon: name, key, run }) {
   const onclick = () => {
-    menu.hidePopover();
+    closeMenu();
     run();
   };
   return h(
@@ -44,12 +44,14 @@ export function openMenu(source, actions) {
   menu.showPopover({ source });
 }
 
+export const closeMenu = () => menu.hidePopover();
+
 onKeys(menu, (name, event) => {
   const items = [...menu.querySelectorAll("button")];
   const at = items.indexOf(/** @type {HTMLButtonElement} */ (event.target));
   const to = { ArrowDown: (at + 1) % items.length, ArrowUp: at - 1, Home: 0, End: -1 }[name];
   if (to !== undefined) return () => items.at(to)?.focus();
-  if (name.endsWith("Tab")) return () => menu.hidePopover();
+  if (name.endsWith("Tab")) return closeMenu;
   const item = items.find((item) => item.ariaKeyShortcuts === name);
   return item && (() => item.click());
 });

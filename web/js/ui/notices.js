@@ -28,21 +28,34 @@ export function toast(text, action) {
   setTimeout(close, TOAST_MS);
 }
 
+/** @typedef {{label: string, about?: string, run: () => unknown}} Answer */
+
 /**
- * Offers one way forward, which the user may decline.
+ * Offers ways forward, which the user may decline. Each question has a dialog of its own, so that
+ * a later one cannot change what a button does.
  * @param {string} title
- * @param {string} text
- * @param {{label: string, run: () => unknown}} action
+ * @param {string | Node} content
+ * @param {Answer[]} answers The first is the one that Enter gives in a field.
  */
-export function offer(title, text, action) {
-  const dialog = byId("question", "dialog");
-  byId("question-title").textContent = title;
-  byId("question-text").textContent = text;
-  byId("answer").textContent = action.label;
-  byId("answer").onclick = () => {
-    dialog.close();
-    action.run();
-  };
+export function offer(title, content, ...answers) {
+  const form = h("form", { method: "dialog" });
+  const buttons = answers.map(({ label, about, run }, index) => {
+    const onclick = () => {
+      if (!form.checkValidity()) return;
+      dialog.close();
+      run();
+    };
+    const look = { className: index ? "" : "primary", ariaLabel: label, ariaDescription: about };
+    return h("button", { ...look, onclick }, label, about && h("small", {}, about));
+  });
+  const cancel = h("button", { onclick: () => dialog.close() }, "Cancel");
+  cancel.type = "button";
+  const body = h("p", {}, content);
+  form.append(h("h2", {}, title), body, h("div", "answers", cancel, ...buttons));
+  const dialog = h("dialog", { className: "question", ariaLabel: title, closedBy: "any" }, form);
+  dialog.ariaDescribedByElements = [body];
+  dialog.onclose = () => dialog.remove();
+  document.body.append(dialog);
   dialog.showModal();
 }
 

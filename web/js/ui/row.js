@@ -2,6 +2,29 @@
 import { h, icon, iconButton, lines, onKeys } from "./dom.js";
 import { openMenu } from "./menu.js";
 
+/** How far apart the halves of a double click can be. A touch screen also counts taps further apart. */
+const SAME_SPOT_PX = 16;
+
+/** @type {{control: Element | null, x: number, y: number} | undefined} */
+let lastPress;
+
+// A double click acts once. Its second half would press a row's button again, or whatever the
+// first has moved under the pointer: the next row, or one that a menu or dialog had covered.
+addEventListener(
+  "click",
+  (event) => {
+    const { x, y, detail, target } = event;
+    const control = /** @type {Element} */ (target).closest("a, button");
+    if (detail < 2 || !lastPress || Math.hypot(x - lastPress.x, y - lastPress.y) > SAME_SPOT_PX) {
+      lastPress = { control, x, y };
+    } else if (control !== lastPress.control || control?.matches("li :not([aria-haspopup])")) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  },
+  { capture: true },
+);
+
 /** @param {string} name An icon, in the place of a cover. */
 export const blankCover = (name) => h("span", "cover blank", icon(name));
 

@@ -1,6 +1,6 @@
 import { next, previous, seekBy } from "../player/player.js";
-import { save } from "../playlist/files.js";
 import { redo, undo } from "../playlist/history.js";
+import { save, saveAs } from "../playlist/saving.js";
 import { byId, h, onKeys, onPress } from "./dom.js";
 import { keyCap } from "./menu.js";
 import { enterPane } from "./panes.js";
@@ -27,6 +27,7 @@ const ANYWHERE = [
   ["R", "Radio", press("radio")],
   ["O", "Open a playlist", press("show-open")],
   ["Ctrl+S", "Save to the folder", save],
+  ["Ctrl+Shift+S", "Save as", saveAs],
   ["Ctrl+Z", "Undo", undo],
   ["Ctrl+Shift+Z", "Redo", redo],
   ["?", "These shortcuts", press("show-keys")],
@@ -71,8 +72,9 @@ onPress("show-keys", () => byId("keys", "dialog").showModal());
 onKeys(document, (name, event) => {
   const target = /** @type {HTMLElement} */ (event.target);
   if (target.closest("dialog[open]")) return false;
-  const typing = target.matches("input:not([type=range]), select");
-  if (typing && name !== "Ctrl+S") return false;
+  // A field has its own undo, and a drop-down takes letters.
+  if (target.matches("input:not([type=range])") && !/^Ctrl.*\+S$/.test(name)) return false;
+  if (target.matches("select") && !name.startsWith("Ctrl")) return false;
   // Space presses a button that has the focus.
   if (name === "Space") return !target.matches("button, summary") && press("toggle");
   return ANYWHERE.find(([key]) => key === name)?.[2];

@@ -1,0 +1,133 @@
+// The name field. What is typed is saved at each pause, and refused only once it is finished.
+
+/** @import {Edit} from "../types.js" */
+/** @import {Sheet} from "./store.js" */
+import { ApiError, failedWith, get } from "../api.js";
+import { watch } from "../cell.js";
+import { byId, onKeys } from "../ui/dom.js";
+import { announce } from "../ui/notices.js";
+import { create, record, send } from "./history.js";
+import { unsent } from "./queue.js";
+import { act, onScreen, playlist } from "./store.js";
+
+/**
+ * One spell of typing, which is one step to undo.
+ * @typedef {object} Draft
+ * @property {Sheet} sheet
+ * @property {string} text
+ * @property {string} [saved] The last of its texts to become the name.
+ * @property {Edit | null} [undo] What brings back the name before it.
+ */
+
+const PAUSE_MS = 600;
+
+const field = byId("name", "input");
+
+/** @type {Draft | undefined} */
+let draft;
+let timer = 0;
+
+/** @param {string} text As the server would have it. */
+const tidy = (text) => text.trim().replace(/\s+/g, " ");
+
+/** @param {string} name The server would number a new playlist that had it. */
+async function checkFree(name) {
+  /** @type {{playlists: {name: string}[]}} */
+  const { playlists } = await get("playlists");
+  if (playlists.some((other) => other.name.toLowerCase() === name.toLowerCase())) {
+    throw new ApiError(409, `another playlist is named ${name}: choose another name`);
+  }
+}
+
+/**
+ * @param {Draft} draft
+ * @param {string} name
+ */
+function rename(draft, name) {
+  let checked = false;
+  return act(async (sheet, token) => {
+    if (sheet.id) {
+      const { undo } = await send(sheet, token, "edits", { action: "rename", name });
+      if (undo && !draft.undo) record(sheet, undo);
+      draft.undo ??= undo;
+    } else {
+      // Only once, as a try whose answer was lost has taken the name.
+      if (!checked) await checkFree(name);
+      checked = true;
+      await create(sheet, name);
+    }
+    draft.saved = name;
+    if (sessionStorage.getItem("name") === name) sessionStorage.removeItem("name");
+  }, draft.sheet);
+}
+
+/** @param {Draft} draft Takes back what was saved of it. */
+const revert = (draft) =>
+  act(async (sheet, token) => {
+    if (!draft.undo) return;
+    await send(sheet, token, "edits", draft.undo);
+    sheet.undoSteps = sheet.undoSteps.filter((step) => step !== draft.undo);
+  }, draft.sheet);
+
+/** @param {Draft} draft */
+const saveSoFar = (draft) =>
+  rename(draft, draft.text).catch((error) => {
+    // The start of a free name may be taken.
+    if (!failedWith(error, 409)) throw error;
+  });
+
+function noteTyping() {
+  draft ??= { sheet: onScreen.value, text: "" };
+  draft.text = tidy(field.value);
+  sessionStorage.setItem("name", draft.text);
+  clearTimeout(timer);
+  // A blank sheet waits for the whole name, or a refusal would leave a playlist behind.
+  if (draft.text && draft.sheet.id) timer = setTimeout(saveSoFar, PAUSE_MS, draft);
+}
+
+/** Saves what is typed. If that is blank or refused the old name returns, and a refusal rejects. */
+export async function finishTyping() {
+  if (!draft) return;
+  const typed = draft;
+  draft = undefined;
+  clearTimeout(timer);
+  sessionStorage.removeItem("name");
+  if (!typed.text) return revert(typed);
+  await rename(typed, typed.text).catch(async (error) => {
+    await revert(typed);
+    throw error;
+  });
+  announce(`Renamed to ${typed.text}.`);
+}
+
+function cancelTyping() {
+  if (draft) draft.text = "";
+  return finishTyping();
+}
+
+field.addEventListener("input", noteTyping);
+field.addEventListener("blur", finishTyping);
+onKeys(field, (key) => ({ Enter: finishTyping, Escape: cancelTyping })[key]);
+
+watch([onScreen], finishTyping);
+
+/** @type {Sheet | undefined} The one that the field names. */
+let named;
+
+watch([playlist, unsent], () => {
+  // A finished name stays in sight while it waits to be sent.
+  if (unsent.value && named === onScreen.value) return;
+  named = onScreen.value;
+  const name = playlist.value?.name ?? "";
+  // Once all of it is saved, a draft gives way to a name from another tab.
+  if (draft?.saved === draft?.text && draft?.saved !== name) draft = undefined;
+  if (!draft) field.value = name;
+});
+
+// A reload has cut the typing short.
+const leftOver = sessionStorage.getItem("name");
+if (leftOver) {
+  field.value = leftOver;
+  noteTyping();
+  finishTyping();
+}
