@@ -28,12 +28,13 @@ def visit(chromium):
     errors = []
     with ExitStack() as stack:
 
-        def visit(beets, **device):
+        def visit(beets, login="", **device):
+            """`login` goes into the address, as "user:password@"."""
             server = stack.enter_context(beets.serving())
             context = chromium.new_context(**{"viewport": {"width": 1440, "height": 900}, **device})
             stack.enter_context(context)
             context.set_default_timeout(PATIENCE_MS)
-            return Tab(context, server, errors)
+            return Tab(context, server, errors, login)
 
         yield visit
         assert errors == []
@@ -45,12 +46,12 @@ def tab(visit, beets):
 
 
 class Tab:
-    def __init__(self, context, server, errors):
+    def __init__(self, context, server, errors, login=""):
         self.server, self.errors, self.tolerated = server, errors, []
         self.page = page = context.new_page()
         page.on("pageerror", lambda error: errors.append(error))
         page.on("console", self.note_message)
-        page.goto(server.url)
+        page.goto(server.url.replace("//", f"//{login}"))
         self.search = page.get_by_role("searchbox", name="Search the library")
         self.name = page.get_by_label("Playlist name")
         self.saving = page.locator("#saved")

@@ -72,6 +72,17 @@ def test_playlist_files_that_are_foreign_empty_refused_or_long(tab):
     expect(tab.notices).to_contain_text("XML entities")
     expect(tab.titles()).to_have_text(titles)
 
+    names = {
+        "/Users/ana/Music/iTunes/iTunes Media/Music/Band/Record/07 Far.m4a": "07 Far.m4a",
+        r"D:\Old\100% Pure.mp3": "100% Pure.mp3",
+        "file:///srv/music/Caf%C3%A9%20Song.ogg": "Café Song.ogg",
+        "https://media.invalid/a/b/Show%201.mp3?key=x/y": "Show 1.mp3",
+        "http://radio.invalid/live": "radio.invalid/live",
+    }
+    pick("unlabelled.m3u8", "\n".join(names).encode())
+    expect(tab.titles()).to_have_text(list(names.values()))
+    expect(tab.rows("Entries").first).to_contain_text("Not in the library · /Users/ana/Music")
+
     pick("long.m3u", "\n".join([*[noon] * 19_999, "last.mp3"]).encode())
     expect(summary).to_contain_text("20,000 tracks")
     tab.rows("Entries").get_by_role("button").first.press("End")
@@ -111,3 +122,15 @@ def test_odd_names_a_locked_library_and_an_unmounted_drive(visit, beets):
     away.rename(beets.music)
     tab.button("Play").click()
     tab.expect_time_past(0)
+
+
+def test_the_password_can_be_in_the_address(visit, beets):
+    beets.configure(password="open sesame")
+    tab = visit(beets, login="me:open%20sesame@")
+    tab.add_album()
+    tab.go("Tracks")
+    tab.button("Play the playlist").click()
+    tab.expect_time_past(0)
+    with tab.page.expect_download() as download:
+        tab.choose("Download as M3U8")
+    assert "Dawn" in download.value.path().read_text()

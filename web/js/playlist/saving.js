@@ -17,12 +17,21 @@ import { act, onScreen } from "./store.js";
  * @param {Sheet} sheet
  * @param {Saving} how
  */
-const write = (sheet, how) =>
-  act(async ({ id }, token) => {
-    const { playlist, path, backup } = await post(`playlists/${id}/save?token=${token}`, how);
+function write(sheet, how) {
+  let tried = false;
+  return act(async () => {
+    const route = `playlists/${sheet.id}`;
+    // A try whose answer was lost may have made a new file already.
+    const latest = tried && (await get(route));
+    tried = true;
+    const { playlist, path, backup } =
+      latest && latest.file !== sheet.playlist?.file
+        ? { playlist: latest, path: latest.file, backup: null }
+        : await post(`${route}/save`, how);
     sheet.accept(playlist);
     toast(`Saved to ${path}.${backup ? ` The previous version is kept as ${backup}.` : ""}`);
   }, sheet);
+}
 
 /**
  * @param {Sheet} sheet
@@ -75,9 +84,8 @@ const saveOrAsk = (sheet) =>
     /** @type {Playlist} */
     const playlist = await act(({ id }) => get(`playlists/${id}`), sheet);
     sheet.accept(playlist);
-    if (playlist.file_state === "changed") askAboutChanged(sheet, playlist);
-    else if (playlist.file_state === "gone") askAboutGone(sheet, playlist);
-    else throw error;
+    if (playlist.file_state === "gone") askAboutGone(sheet, playlist);
+    else askAboutChanged(sheet, playlist);
   });
 
 /**

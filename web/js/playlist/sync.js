@@ -45,6 +45,12 @@ watch([status], () => {
   news.value = `${surroundings} ${status.value.playlists}`;
 });
 
+// Nothing tells of a track's file going missing, which is likeliest while the user is away.
+document.addEventListener("visibilitychange", () => {
+  readIn = "";
+  news.value = "";
+});
+
 watch([news, unsent], async () => {
   if (!news.value || unsent.value) return;
   await catchUp().catch((error) => {
