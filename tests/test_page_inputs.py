@@ -34,9 +34,9 @@ def test_a_tiny_untagged_library_with_copies_and_bad_files(visit, empty):
     expect(tab.notices).to_contain_text("“broken.flac” cannot be played. Cannot use broken.flac")
 
     tab.button("Add: b.flac by Unknown artist").first.click()
-    expect(tab.page.locator("#suggestions-state")).to_contain_text("try a variety of 0")
+    expect(tab.page.locator("#suggestions-state")).to_contain_text("no other analysed track")
     tab.button("Radio").click()
-    expect(tab.notices).to_contain_text("try a variety of 0")
+    expect(tab.notices).to_contain_text("no other analysed track")
 
     tab.page.get_by_role("link", name="3 skipped").click()
     expect(tab.titles("Skipped or missing files")).to_have_text(
