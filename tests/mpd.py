@@ -1,9 +1,15 @@
 """A real Music Player Daemon, on loopback and with no sound."""
 
+import os
+import shutil
 import socket
 import subprocess
 import time
 from contextlib import contextmanager
+
+import pytest
+
+needed = pytest.mark.skipif(not shutil.which("mpd") and "CI" not in os.environ, reason="needs mpd")
 
 
 @contextmanager
@@ -21,7 +27,7 @@ def running(home, music, playlists):
             with _connected(port, process) as connection, connection.makefile("rwb") as stream:
                 stream.readline()
 
-                def send(command, field):
+                def send(command, field=None):
                     """Return each value of `field` in the answer."""
                     stream.write(f"{command}\n".encode())
                     stream.flush()

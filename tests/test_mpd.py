@@ -1,15 +1,15 @@
-"""The manual's recipe for MPD, with a real one."""
+"""The manual's recipes for MPD, and its edits to our files, with a real one."""
 
-import os
-import shutil
+import re
 from pathlib import Path
 
 import mpd
 import pytest
 from helpers import song
 
+pytestmark = mpd.needed
 
-@pytest.mark.skipif(not shutil.which("mpd") and "CI" not in os.environ, reason="needs mpd")
+
 @pytest.mark.parametrize(("folder", "relative_to"), [("music/Lists", None), ("lists", "library")])
 def test_mpd_resolves_every_track_of_every_kind_of_playlist(beets, folder, relative_to):
     (lists := beets.home / folder).mkdir()
@@ -32,3 +32,46 @@ def test_mpd_resolves_every_track_of_every_kind_of_playlist(beets, folder, relat
             send("clear", None)
             send(f'load "{name}"', None)
             assert len(send("playlistinfo", "duration")) == count, name
+
+
+@pytest.mark.parametrize(
+    ("root", "relative_to"), [("music", None), (".", "absolute"), (".", "{home}")]
+)
+def test_mpd_loads_lists_from_the_playlist_plugins_folder(beets, root, relative_to):
+    (lists := beets.home / "lists").mkdir()
+    plugin = {"playlist_dir": str(lists), "relative_to": "library"}
+    beets.configure(
+        {"playlist": plugin}, relative_to=relative_to and relative_to.format(home=beets.home)
+    )
+    beets.run("similar", "id:1", "-o", lists / "Like.m3u")
+    with mpd.running(beets.home, (beets.home / root).resolve(), lists) as send:
+        send("load Like")
+        assert len(send("playlistinfo", "duration")) == 10
+
+
+def test_suggestions_stay_ours_when_mpd_edits_and_renames_their_list(beets):
+    def seeds(name):
+        errors = beets.run("completeset", "--playlist", name, "--method", "sound").stderr
+        return errors.partition("seeds:")[2].split("\n  ")[1:]
+
+    (lists := beets.home / "lists").mkdir()
+    beets.configure(playlists="lists", relative_to="absolute")
+    beets.run("completeset", "id:1", "-n", 5, "-o", lists / "Road.m3u")
+    mix = Path(beets.run("soundalike", "mixes", "-n", 1, "--tracks", 8).stdout.strip())
+    mix.rename(lists / "Mix.m3u")
+    with mpd.running(beets.home, beets.home, lists) as send:
+        send("playlistdelete Road 2")
+        send('playlistadd Road "music/Slow Tides/03 Dusk.flac"')
+        send("playlistmove Mix 0 3")
+        assert "#" not in (lists / "Road.m3u").read_text() + (lists / "Mix.m3u").read_text()
+        status = beets.status()
+        assert "Learned from 1 playlist, with 2 tracks." in status
+        assert "1 playlist with only this plugin's suggestions" in status
+        send("rename Road Trip")
+    assert len(seeds("Trip")) == 2
+
+    beets.run("completeset", "--playlist", "Trip.m3u", "--append", "-n", 1)
+    text = (lists / "Trip.m3u").read_text()
+    assert text.count("#SOUNDALIKE-SUGGESTED") == 5
+    (lists / "Trip.m3u").write_text(re.sub("#SOUNDALIKE-SUGGESTED.*\n", "", text))
+    assert "Learned from 1 playlist, with 7 tracks." in beets.status()

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from beetsplug.soundalike.errors import SoundalikeError
 from beetsplug.soundalike.playlists import Entry
+from beetsplug.soundalike.playlists.pairing import merged
 from beetsplug.soundalike.playlists.paths import PathStyle, style_of
 from beetsplug.soundalike.playlists.reading import parse_playlist
 from beetsplug.soundalike.playlists.rewriting import rewritten
@@ -166,6 +167,8 @@ def test_a_path_that_the_encoding_lacks_is_refused():
         ("A\\1.flac", "B b\\2.flac"),
         ("../music/A/1.flac", "../music/B b/2.flac"),
         ("/home/music/A/1.flac", "/home/music/B b/2.flac"),
+        ("Moved/Since/1.flac", "B b/2.flac"),
+        ("/home/music/Moved/A/1.flac", "/home/music/B b/2.flac"),
         ("/srv/A/1.flac", "/srv/B b/2.flac"),
         ("E:\\A\\1.flac", "E:\\B b\\2.flac"),
         ("file://E:\\A\\1.flac", "file://E:\\B b\\2.flac"),
@@ -176,3 +179,30 @@ def test_new_paths_follow_the_old(old, new):
     pairs = [(old, "/home/music/A/1.flac")]
     style = style_of(pairs, PathStyle("/home/lists"), ["/home/lists", "/home/music"])
     assert style.spell("/home/music/B b/2.flac") == new
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "expected"),
+    [
+        ("12345", "12346", "123456"),
+        ("4123", "12346", "41236"),
+        ("2134", "1243", "2143"),
+        ("134", "16234", "1634"),
+        ("4123", "123", "123"),
+        ("123", "4123", "123"),
+        ("12534", "61234", "612534"),
+    ],
+)
+def test_a_merge_keeps_both_sides_changes(ours, theirs, expected):
+    assert merged(list("1234"), list(ours), list(theirs)) == list(expected)
+
+
+KEYS = st.lists(st.integers(0, 9), unique=True)
+
+
+@given(KEYS, KEYS, KEYS)
+def test_a_merge_loses_only_what_one_side_removed(base, ours, theirs):
+    kept = {key for key in ours + theirs if key not in base or (key in ours and key in theirs)}
+    assert sorted(merged(base, ours, theirs)) == sorted(kept)
+    assert merged(base, base, theirs) == theirs
+    assert merged(base, ours, base) == ours

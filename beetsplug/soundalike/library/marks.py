@@ -16,7 +16,7 @@ from ..errors import SoundalikeError
 from ..playlists import OUR_COMMENT, SUGGESTED, Entry
 from ..playlists.editing import Song
 from ..playlists.pairing import paired
-from ..playlists.text import decode, readable
+from ..playlists.text import decode_exactly, encode, readable
 from . import listings
 from .database import Database
 from .playlists import Slot, ids_in, is_suggested
@@ -41,7 +41,7 @@ def recall(
     """Return a file's slots with the marks that it has lost, and what to store of it now."""
     if not path:
         return list(slots), None
-    text, earlier = decode(data)[0], _stored(db, _key(path))
+    text, earlier = decode_exactly(data)[0], _stored(db, _key(path))
     # Where any of our comments is left, or nothing else has changed, the user deleted the marks.
     if OUR_COMMENT not in text:
         earlier = earlier or _before_rename(db, path, slots)
@@ -55,7 +55,7 @@ def recall(
 def of(db: Database, path: Path, data: bytes, slots: Sequence[Slot]) -> Marks:
     """For a file whose marks are as they should be."""
     songs = _songs(db, list(filter(is_suggested, slots)))
-    text = decode(data)[0]
+    text = decode_exactly(data)[0]
     return _marks(path, _digest(text) if SUGGESTED in text else "", slots, songs)
 
 
@@ -141,7 +141,7 @@ def _marked(slot: Slot) -> Slot:
 
 
 def _digest(text: str) -> str:
-    return sha256(MARK_LINE.sub("", text).encode()).hexdigest()
+    return sha256(encode(MARK_LINE.sub("", text))).hexdigest()
 
 
 def _key(path: Path) -> bytes:

@@ -5,12 +5,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ..errors import SoundalikeError, naming
+from ..errors import naming
 from ..playlists import OUR_COMMENT, Entry, mending, rewriting
 from ..playlists.matching import Known
 from ..playlists.pairing import paired
-from ..playlists.reading import parse_exactly, playlist_bytes, readable_entry
-from ..playlists.text import decode, is_legacy, readable
+from ..playlists.reading import m3u_entries, parse_exactly, playlist_bytes, readable_entry
+from ..playlists.text import exact, is_legacy, readable
 from ..playlists.writing import m3u, replace_keeping
 from ..replacing import write_file
 from . import marks, playlists
@@ -18,6 +18,8 @@ from .database import Database
 from .finder import Finder
 from .marks import Marks
 from .playlists import Slot
+
+OUR_LINES = OUR_COMMENT, "#EXTM3U", "#EXTINF"
 
 
 class PlaylistFile(NamedTuple):
@@ -93,7 +95,7 @@ def _over(source: PlaylistFile, slots: Sequence[Slot], entries: list[Entry]) -> 
 
 
 def _respelled(old: Entry, fresh: Entry) -> Entry:
-    if not mending.NO_FILE.match(old.location):
+    if not mending.names_no_file(old.location):
         old = old._replace(location=fresh.location)
     if readable(old.label) == fresh.label or not is_legacy(old.label):
         old = old._replace(
@@ -104,10 +106,7 @@ def _respelled(old: Entry, fresh: Entry) -> Entry:
 
 def _is_all_ours(data: bytes) -> bool:
     """Such a file may be replaced every night, and holds nothing to miss."""
-    with suppress(SoundalikeError):
-        lines = decode(data)[0].split("\n")
-        comments = [line for line in lines if line.startswith("#")]
-        return all(
-            line.startswith((OUR_COMMENT, "#EXTM3U", "#EXTINF")) for line in comments
-        ) and all(entry.suggested for entry in parse_exactly(data, ".m3u"))
-    return False
+    text = exact(data)
+    comments = (line for line in text.splitlines() if line.startswith("#"))
+    is_uncommented = all(line.startswith(OUR_LINES) for line in comments)
+    return is_uncommented and all(entry.suggested for entry in m3u_entries(text))

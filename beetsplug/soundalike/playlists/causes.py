@@ -1,15 +1,13 @@
 """Why entries match no track, where their spelling shows it."""
 
-import re
 from collections.abc import Iterable
 
+from .matching import CUE
 from .text import is_legacy
-
-CUE_ENTRY = re.compile(r".*\.cue([/\\]track\d+|[,#:]\d+)?$", re.IGNORECASE)
 
 
 def cause_of(location: str) -> str:
-    if CUE_ENTRY.match(location):
+    if CUE.search(location):
         return "CUE sheets name parts of a file, not tracks: split the file, and import the tracks"
     if is_legacy(location):
         return "the encoding is not UTF-8, and was read as Windows-1252: convert the file to UTF-8"

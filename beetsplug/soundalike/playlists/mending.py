@@ -1,16 +1,13 @@
 """Bring a file's paths and labels up to date, leaving those that someone meant."""
 
 import os
-import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from urllib.parse import unquote
 
+from .matching import CUE, FILE_URL, URL
 from .paths import PathStyle, likeness
 from .writing import as_line
-
-LOCAL_URL = re.compile(r"file:(//(localhost)?(?=/))?(/(?=[a-z]:))?", re.IGNORECASE)
-NO_FILE = re.compile(r"(?!file:)[a-z][a-z0-9+.-]+:(//|[^\s/\\.]+$)|.*\.cue[/\\]", re.IGNORECASE)
 
 
 class Mender:
@@ -27,7 +24,7 @@ class Mender:
         if self.leads_to(location, track):
             return location
         style = self.style
-        if NO_FILE.match(location) and not (style.prefix and location.startswith(style.prefix)):
+        if names_no_file(location) and not (style.prefix and location.startswith(style.prefix)):
             return location
         spelled = style.spell(track)
         # Another machine's files cannot be looked for, and may be converted copies.
@@ -39,13 +36,19 @@ class Mender:
         return track in self._places(location) or location == self.style.spell(track)
 
     def _places(self, location: str) -> set[str]:
-        path = LOCAL_URL.sub("", location.strip('"'), count=1)
+        path = location[url.end() :] if (url := FILE_URL.match(location)) else location.strip('"')
         spellings = {location, path.replace("\\", "/"), unquote(path, errors="surrogateescape")}
         return {
             os.path.normpath(os.path.join(base, os.path.expanduser(spelling)))
             for spelling in spellings
             for base in self._bases
         }
+
+
+def names_no_file(location: str) -> bool:
+    """A stream, a share or a CUE track, which was matched by its label or its ending."""
+    is_remote = URL.match(location) and not location.lower().startswith("file:")
+    return bool(is_remote or CUE.search(location))
 
 
 def label(old: str, now: str, *, from_tags: bool) -> str:

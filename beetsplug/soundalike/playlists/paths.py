@@ -31,9 +31,11 @@ class PathStyle(NamedTuple):
             location = quote(os.fsencode(location), safe="/" if self.base else "/:")
         location = location.replace("/", separator)
         if prefix:
-            location = prefix + separator * prefix[-1].isalnum() + location.lstrip(separator)
+            joint = separator if prefix[-1].isalnum() else ""
+            location = prefix + joint + location.lstrip(separator)
         if UNWRITABLE.search(location) or location != location.rstrip():
-            return "file://" * location.startswith("/") + quote(os.fsencode(location))
+            scheme = "file://" if location.startswith("/") else ""
+            return scheme + quote(os.fsencode(location))
         reads_as_path = not re.match(r"[#\s]", location)
         return location if reads_as_path else f"./{location}"
 

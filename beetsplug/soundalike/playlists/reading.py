@@ -10,13 +10,13 @@ from xml.etree import ElementTree
 
 from ..errors import SoundalikeError
 from . import EXTENSIONS, SUGGESTED, Entry
-from .causes import CUE_ENTRY
 from .text import check_size, decode_exactly, read_bytes, readable
 
 LARGEST_MB = 50
 EXTINF = re.compile(r'#EXTINF:\s*([\d.]*)(?:[^,"]|"[^"]*")*,(.*)', re.IGNORECASE)
 PLS_FIELD = re.compile(r"(file|title|length)(\d{1,9})\s*=\s*(.*)", re.IGNORECASE)
-LIKE_M3U = re.compile(r'#EXT(M3U|INF)|[a-z][\w+.-]+:\S+$|.*\.[a-z]\w{1,4}"?$', re.IGNORECASE)
+# A file's name, or a URL or path without what separates the values of a table.
+LIKE_A_PATH = re.compile(r'.*\.[a-z]\w{1,4}"?$|[^,;"\t<]*[/\\:][^,;"\t]*$', re.IGNORECASE)
 
 
 def read_playlist(path: Path) -> list[Entry]:
@@ -49,7 +49,8 @@ def parse_exactly(data: bytes, extension: str) -> list[Entry]:
     if extension == ".pls":
         return list(_pls_entries(text))
     entries = list(m3u_entries(text))
-    if len(entries) > 1 and not any(LIKE_M3U.match(s) or CUE_ENTRY.match(s) for s in _lines(text)):
+    paths = sum(bool(LIKE_A_PATH.match(entry.location)) for entry in entries)
+    if "#EXT" not in text and 2 * paths < len(entries):
         raise unknown_kind(extension)
     return entries
 

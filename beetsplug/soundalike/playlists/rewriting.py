@@ -39,6 +39,11 @@ class Frame(Struct, frozen=True, omit_defaults=True):
     def in_utf8(self) -> "Frame":
         return structs.replace(self, byte_order_mark=b"", legacy=False)
 
+    def extended(self) -> "Frame":
+        """With the first line that labels need."""
+        header = f"#EXTM3U{self.line_end}".encode() if b"#EXTM3U" not in self.top else b""
+        return structs.replace(self, top=header + self.top, bare=False)
+
     def around(self, blocks: Iterable[bytes]) -> bytes:
         text = exact(b"".join([self.top, *blocks, self.end]))
         return encode(noted(text, self.line_end), self.byte_order_mark)

@@ -34,10 +34,14 @@ def check_size(size: int, largest_mb: int) -> None:
 
 
 def decode(data: bytes) -> tuple[str, bytes]:
-    """Return the text to read, and its byte order mark."""
+    """For a file that is only read. Return the text and its byte order mark."""
     text, mark = decode_exactly(data)
     if is_legacy(text):
         text = "".join(map(readable, text.splitlines(keepends=True)))
+        if "\N{REPLACEMENT CHARACTER}" in text:
+            raise SoundalikeError(
+                "its encoding is neither Unicode nor Windows-1252: save it as UTF-8"
+            )
     return text, mark
 
 

@@ -25,7 +25,7 @@ from ...playlists.editing import (
 from .. import listings
 from ..database import Database
 from ..finder import Finder
-from . import receipts, store
+from . import receipts, store, versions
 from .finding import Opened, find_songs, open_playlist
 from .store import Playlist
 
@@ -87,6 +87,8 @@ def change(
             if earlier := repeated(db, opened, token):
                 return earlier
             playlist = opened.playlist
+            if playlist.file and playlist.contents.filed is None:
+                versions.state_of(db, opened, finder)  # Notes what the file holds, for a merge.
             before = playlist.contents.order()
             undo = apply(opened)
             if playlist.contents.order() != before and not from_file:

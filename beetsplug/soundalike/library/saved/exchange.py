@@ -127,6 +127,8 @@ def save(
         seen = marks.of(db, path, data, slots_of(db, opened))
         with store.updating(db, playlist) as tx:
             marks.store(tx, seen)
+            # Keeping a suggestion whose mark was lost changes what the file teaches, but no byte.
+            tx.mutate("UPDATE soundalike_sources SET stamp = '' WHERE path = ?", [bytes(path)])
             return Saved(opened, path, writing.replace_keeping(path, old, data))
 
 
@@ -163,7 +165,7 @@ def _written(db: Database, opened: Opened, path: Path, *, in_place: bool) -> byt
     playlist, contents = opened.playlist, opened.playlist.contents
     mender = versions.mender_for(db, opened, path)
     if not (playlist.file and contents.frame):
-        contents.frame = Frame()
+        contents.frame = (contents.frame or Frame()).in_utf8().extended()
         _forget_spellings(opened, contents.members)
     try:
         spellings = _spellings(db, opened, contents.frame, mender)

@@ -7,7 +7,6 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from ...phrases import counted
-from ...playlists.causes import causes_of
 
 SAVED = b"saved playlist "
 GENERATED = " writes it"
@@ -70,6 +69,8 @@ class Source(NamedTuple):
 
     def notes(self) -> Iterator[str]:
         """Say what is not learned from, and why."""
+        from ...playlists.causes import causes_of  # A query has no need of the matcher.
+
         if self.skipped:
             yield f"skipped: {self.skipped}"
             return
