@@ -109,6 +109,7 @@ def are_versions(one, other, **other_tags):
         "Don't Go (Live at the Mill, Leeds)",
         "Don't Go - Live, Leeds, 1981",
         "Don't Go (Live (Leeds))",
+        "Don't Go - Zed, Zoe & Zak Club Mix",
         'Don\'t Go - From "Stay, Please"/Soundtrack Version',
         "Don't Go (From the Vault) [Mono]",
     ],
@@ -154,7 +155,16 @@ def test_other_tags_tell_pieces_of_one_name_apart():
     "title",
     [
         *("Allegro", "III. Allegro ma non troppo", "Track 01", "track2", "Intro", "[untitled]", ""),
-        *("Sanctus", "Étude", "Piste 12", "Skladba 03", "トラック 4", "End Credits", "(Live)"),
+        *(
+            "Sanctus",
+            "Étude",
+            "Piste 12",
+            "Skladba 03",
+            "トラック 4",
+            "End Credits",
+            "Sans titre 2",
+            "(Live)",
+        ),
     ],
 )
 def test_common_titles_name_no_song(title):

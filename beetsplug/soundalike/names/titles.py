@@ -16,10 +16,11 @@ NOTE = re.compile(
     r"|(?:(?<![a-z\d])[-\u2010-\u2015](?=\S)|[~\u301c])([^-~\u301c]+)[-\u2010-\u2015~\u301c](?!\w)",
     re.IGNORECASE,
 )
-CLAUSE_END = re.compile(r"[,;/]|" + DASH.pattern)
+# The comma in "Ann, Bo & Cy Remix" ends no clause.
+CLAUSE_END = re.compile(rf",(?![^;/&]*&[^,;/]*(?i:mix|edit))|[;/]|{DASH.pattern}")
 # The film or show, as in 'End Credits (From "Alien")' and 'End Credits - From "Alien"'.
 SOURCE = re.compile(
-    rf"""(?:[(\[]|{DASH.pattern})from\b[^"\u201c()\[\]]*["\u201c]([^"\u201d]+)["\u201d][^()\[\]/]*[)\]]?
+    rf"""(?:[(\[]|{DASH.pattern}|/\ ?)from\b[^"\u201c()\[\]]*["\u201c]([^"\u201d]+)["\u201d][^()\[\]/]*[)\]]?
         |[(\[]from\ ([^()\[\]]+)[)\]]""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -102,6 +103,8 @@ def _clauses(note: str) -> tuple[str, list[str]]:
 def _is_common(name: str) -> bool:
     if len(name) > 2 and name.isdigit() and name[0] != "0":  # Such as "1979".
         return False
+    if name.rstrip("0123456789 ") in COMMON.words:
+        return True
     words = re.findall(r"\d+|[^\d\s]+", name)
     # A ripper's word for "track", in whatever language, is followed by a padded number.
     is_numbered = len(words) == 2 and re.fullmatch(r"0\d", words[1])

@@ -41,15 +41,15 @@ RELEASE = Words(
     feat, ft, featuring, prod, версия, ремастер, микс, бонус, バージョン, ヴァージョン,
     リマスター, ミックス, 版, 버전, 리마스터"""
 )
-# Titles made of these words alone are given to many unrelated pieces.
+# Titles made of these words, or of one of these phrases, are given to many unrelated pieces.
 COMMON = Words(
-    """track, audio, audiotrack, title, untitled, unknown, hidden, bonus, side, disc, cd, chapter,
+    """track, audio, audiotrack, title, untitled, unknown, hidden, bonus, disc, cd, chapter,
     piste, pista, titel, titre, traccia, faixa, spår, spor, raita, ścieżka, utwór, stopa, nummer,
-    parça, kapitel, chapitre, capítulo, sans, sin, sem, senza, ohne, título, titolo, трек, дорожка,
-    без, названия, глава, トラック, 無題, 曲目, 音轨, 音軌, 트랙,
+    parça, kapitel, chapitre, capítulo, sans titre, sin título, sem título, senza titolo,
+    ohne Titel, трек, дорожка, без названия, глава, トラック, 無題, 曲目, 音轨, 音軌, 트랙,
     intro, introduction, outro, interlude, interludio, intermission, skit, prologue, epilogue,
-    reprise, theme, main, opening, ending, end, closing, credits, titles, menu, part, pt, no, nr,
-    movement, instrumental, improvisation, medley, applause,
+    reprise, theme, main, opening, ending, closing, credits, titles, end credits, end titles,
+    menu, part, pt, no, nr, movement, instrumental, improvisation, medley,
     prelude, preludio, präludium, fugue, fuga, fuge, overture, ouverture, finale, coda, aria, air,
     recitative, recitativo, rezitativ, chorus, choral, chorale, variation, scherzo, minuet, menuet,
     minuetto, menuetto, menuett, trio, rondo, rondeau, allemande, courante, sarabande, gigue,

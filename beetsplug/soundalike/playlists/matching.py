@@ -75,20 +75,20 @@ class Matcher:
         telling = [location for location in found if is_telling(location)]
         # In a list that lies among music, a bare name means the file beside it.
         is_coincidence = len(telling) == 1 and any(
-            os.path.normpath(folder) in self._album_folders
+            os.path.normpath(folder) in self._inner_folders
             or os.path.exists(os.path.join(folder, telling[0]))
             for folder in folders
-            if os.path.normpath(folder) != os.path.normpath(self._music_folder)
         )
         if is_coincidence or 2 * len(found) <= len(doubtful):
             return set()
         return {_folders_of(location, found[location]) for location in telling}
 
     @cached_property
-    def _album_folders(self) -> set[str]:
-        """Those that hold tracks, and those that hold their albums' folders."""
-        folders = set(map(os.path.dirname, self._by_path))
-        return folders | set(map(os.path.dirname, folders))
+    def _inner_folders(self) -> set[str]:
+        """The folders of albums and of artists."""
+        root = {os.path.normpath(self._music_folder)}
+        albums = set(map(os.path.dirname, self._by_path)) - root
+        return albums | (set(map(os.path.dirname, albums)) - root)
 
     def _spellings(self, location: str) -> Iterator[str]:
         """Yield the paths that a location may mean, the most literal first."""

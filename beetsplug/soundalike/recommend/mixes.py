@@ -44,7 +44,9 @@ def draw(
         if not len(rows := np.setdiff1d(rows, [track.row for track in heard])):
             return
         odds = np.exp(LEANING_OF_THE_DRAW * favour[rows] - APART * nearness[rows])
-        centres = rng.choice(rows, CENTRES_TRIED, p=odds / odds.sum())
+        centres = rng.choice(
+            rows, min(len(rows), CENTRES_TRIED), replace=False, p=odds / odds.sum()
+        )
         centre = next((t.row for t in tracks_at(centres) if Kinds([]).suit(t)), centres[0])
         around = signals.sound(model, [centre], EVERY_ROW)[0]
         core = rows[np.argsort(-around[rows], kind="stable")[:CORE_TRACKS]]

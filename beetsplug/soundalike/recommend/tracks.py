@@ -14,6 +14,7 @@ from ..names.vocabulary import SPEECH
 
 COPY_DIFFERENCE = 0.25  # The share of bits. Unrelated fingerprints differ in half.
 COPY_SECONDS = 5
+VARIOUS_ARTISTS_ID = "89ad4ac3-39f7-470e-963a-56509c546377"
 DISC_NOTE = re.compile(r"\W+(?:dis[ck]|cd) ?\d+\W*$", re.IGNORECASE)
 
 
@@ -56,7 +57,8 @@ class Track(NamedTuple):
     def artist_keys(self) -> set[str]:
         """Two tracks that share any of these have an artist in common."""
         names = self.artist_names()
-        return {*map(name_key, names), *filter(None, self.artist_ids)} if names else set()
+        ids = set(self.artist_ids) - {"", VARIOUS_ARTISTS_ID}
+        return {*map(name_key, names), *ids} if names else set()
 
     def variety_keys(self) -> set[str]:
         return {key} if (key := name_key(self.counted_name)) else self.artist_keys()
