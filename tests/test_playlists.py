@@ -33,6 +33,7 @@ LIBRARY = [
     Known(11, "/music/E/Gold/CD1/03 Quay.mp3", "E", "Quay", 200),
     Known(12, "/music/F/Dunes/Dunes.flac", "F", "Dunes", 2500),
     Known(13, "/music/F/Rip/track0001.flac", "F", "Sand", 100),
+    Known(14, "/elsewhere/Al Day/Sides/Reel.ogg", "Al Day & His Band", "Reel", 100),
 ]
 
 
@@ -128,6 +129,9 @@ def test_files_that_are_no_playlist_are_refused(tmp_path):
         (Entry("F/Dunes/Dunes.cue/track0001", "F - Sand", 100), 13),
         (Entry("F/Dunes/Dunes.cue"), None),
         (Entry("01 Prologue.mp3"), None),
+        (Entry("/srv/Z/Sides/Reel.ogg"), None),
+        (Entry("gone.mp3", "Ed Roy & His Band - Reel"), None),
+        (Entry("gone.mp3", "Al Day - Reel"), 14),
         (Entry("01 Prologue.mp3", "Z - Prologue", 50), None),
         (Entry("/srv/Z/Homogenic/02 Jóga.mp3"), None),
         (Entry("/srv/Z/Gold/CD1/03 Quay.mp3"), None),

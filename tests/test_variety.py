@@ -190,6 +190,7 @@ LIBRARY = ["Ash", "Oak", "Mona Lind", "Ash, Elm & Yew", "Ash, Elm and Yew", "Ivo
         (["Zed & Mona Lind"], "Zed|Mona Lind"),
         (["Ivo Katz, Zed"], "Ivo Katz|Zed"),
         (["Mona Lind & the Larks"], "Mona Lind & the Larks"),
+        (["Mona Lind and Her Band", (), "Mona Lind"], "Mona Lind"),
         (["Grey Coast, Old Town"], "Grey Coast, Old Town"),
         (["Zed + Zoe", (), "Zoe"], "Zed|Zoe"),
         (["Zedd & Zoe", (), "Zed"], "Zedd & Zoe"),

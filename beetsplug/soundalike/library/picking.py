@@ -64,8 +64,8 @@ def artists(scene: Scene) -> list[Choice]:
 
     def leaders() -> Iterator[tuple[Track, float]]:
         for group, track, score in _best_groups(scene, map(members.__getitem__, keys)):
-            named = tuple(name for name in track.artists if name_key(name) == keys[group])
-            yield track._replace(artists=named, artist_ids=()), score
+            if named := tuple(name for name in track.artists if name_key(name) == keys[group]):
+                yield track._replace(artists=named, artist_ids=()), score
 
     return groups.chosen(leaders(), scene.request.rules)
 

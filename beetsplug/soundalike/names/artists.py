@@ -16,6 +16,7 @@ JOIN = re.compile(rf"{FEATURING}| *[;\0] *| (?:(?-i:x)|\u00d7|/|vs\.?) ", re.IGN
 LOOSE_JOIN = re.compile(
     r",? (?:and|with|und|et|y) | *(?:, *&|[,&+/\u3001\uff06\u00d7]) *", re.IGNORECASE
 )
+# "His Orchestra" and "the Sparks" belong to the name before them.
 BACKING = re.compile(r"(?:the|his|her|los|die|les|jr|sr)\b", re.IGNORECASE)
 ARTICLE = re.compile(r"^\s*the\s+(?=\S)|,\s*the\s*$", re.IGNORECASE)
 PLACEHOLDERS = {
@@ -68,12 +69,15 @@ class Roster:
         start = act.find(album_artist) if album_artist else -1
         before, after = act[:start], act[start + len(album_artist) :]
         if start >= 0 and _is_set_apart(before, after):
-            return [*_parts(before), album_artist, *_parts(after)]
-        folded = [part.casefold() for part in parts]
-        all_alone = act != album_artist and self._solo_acts.issuperset(folded)
+            others = [p for p in _parts(after) if not BACKING.match(p) or self._is_solo(p)]
+            return [*_parts(before), album_artist, *others]
+        all_alone = act != album_artist and all(map(self._is_solo, parts))
         # One word proves little: "Earth" is no member of "Earth, Wind & Fire".
-        recurs = any(" " in part and self._acts_with[part] > 1 for part in folded)
+        recurs = any(" " in part and self._acts_with[part.casefold()] > 1 for part in parts)
         return parts if all_alone or (recurs and not any(map(BACKING.match, parts[1:]))) else [act]
+
+    def _is_solo(self, name: str) -> bool:
+        return name.casefold() in self._solo_acts
 
     @cached_property
     def _solo_acts(self) -> set[str]:
@@ -94,7 +98,11 @@ def aliases(credit: str) -> frozenset[str]:
     by_comma = [piece for act in acts for piece in act.split(",")]
     # Streaming services join artists by commas alone.
     is_list = len(by_comma) == len(parts) and not any(map(BACKING.match, parts[1:]))
-    members = [name for name in (*parts, *by_comma) if is_list or " " in name.strip()]
+    members = [
+        name
+        for name in map(str.strip, (*parts, *by_comma))
+        if is_list or (" " in name and (credit.startswith(name) or not BACKING.match(name)))
+    ]
     return frozenset({line_up(credit), *map(name_key, [credit, *acts, *members])} - {""})
 
 

@@ -20,7 +20,8 @@ NOTE = re.compile(
 CLAUSE_END = re.compile(rf",(?![^;/&]*&[^,;/]*(?i:mix|edit))|[;/]|{DASH.pattern}")
 # The film or show, as in 'End Credits (From "Alien")' and 'End Credits - From "Alien"'.
 SOURCE = re.compile(
-    rf"""(?:[(\[]|{DASH.pattern}|/\ ?)from\b[^"\u201c()\[\]]*["\u201c]([^"\u201d]+)["\u201d][^()\[\]/]*[)\]]?
+    rf"""(?:[(\[]|{DASH.pattern}|/\ ?)from\b[^"\u201c()\[\]]*
+            ["\u201c]([^"\u201d]+)["\u201d][^()\[\]/]*[)\]]?
         |[(\[]from\ ([^()\[\]]+)[)\]]""",
     re.IGNORECASE | re.VERBOSE,
 )

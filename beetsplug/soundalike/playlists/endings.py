@@ -43,8 +43,8 @@ class Endings:
             own_names, own_extension = _fold(track.path)
             shared = sum(takewhile(bool, map(str.__eq__, names, own_names)))
             inside = track.path.startswith(self._music_folder)
-            depth = len(own_names) - len(_fold(self._music_folder)[0]) if inside else 2
-            fit = _fit(entry, names, track, shared, is_whole=shared >= depth)
+            depth = len(own_names) - len(_fold(self._music_folder)[0])
+            fit = _fit(entry, names, track, shared, is_whole=inside and shared >= depth)
             fits[fit, shared, extension == own_extension].append(track)
         best = max(fits, default=(Fit.NONE, 0, False))
         return best[0], fits[best] if best[0] > Fit.NONE else []

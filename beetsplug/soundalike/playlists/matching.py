@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -24,9 +25,9 @@ CUE = re.compile(r"\.cue\b[^.]*$|\.\w{2,4}[/\\]track\d+$", re.IGNORECASE)
 
 
 class Match(NamedTuple):
-    track: Known | None
-    by_name_alone: bool = False
-    """Whether the entry gives too little of a path to say whose track it is."""
+    sure: Known | None = None
+    namesake: Known | None = None
+    """The one track with the entry's file name, where nothing says whose track the entry is."""
 
 
 class Matcher:
@@ -37,15 +38,15 @@ class Matcher:
 
     def match(self, entries: Iterable[Entry], folders: Sequence[str]) -> list[Known | None]:
         """Return the one track that fits each entry. Relative paths start in `folders`."""
-        pairs = [(entry, self._match(entry, folders)) for entry in entries]
-        doubtful = {entry.location: track for entry, (track, unsure) in pairs if unsure}
-        vouched = self._vouched_folders(doubtful, folders)
-        return [
-            None
-            if unsure and track and _folders_of(entry.location, track) not in vouched
-            else track
-            for entry, (track, unsure) in pairs
-        ]
+        entries = list(entries)
+        matches = [self._match(entry, folders) for entry in entries]
+        doubtful: dict[str, dict[str, Known | None]] = defaultdict(dict)
+        for entry, (sure, namesake) in zip(entries, matches, strict=True):
+            if not sure:
+                folder = os.path.dirname(entry.location.replace("\\", "/"))
+                doubtful[folder][entry.location] = namesake
+        vouched = {track for one in doubtful.values() for track in self._vouched(one, folders)}
+        return [sure or (namesake if namesake in vouched else None) for sure, namesake in matches]
 
     def _match(self, entry: Entry, folders: Sequence[str]) -> Match:
         spellings = list(dict.fromkeys(self._spellings(entry.location)))
@@ -54,24 +55,22 @@ class Matcher:
                 if track := self._by_path.get(os.path.normpath(os.path.join(folder, spelling))):
                     return Match(track)
         if CUE.search(entry.location):
-            # Only its length tells a disc's title track from the whole disc.
-            return Match(
-                self._lookup.labelled(entry.label, entry.seconds) if entry.seconds else None
-            )
+            if not entry.seconds:  # Only its length tells a disc's title track from the whole disc.
+                return Match()
+            spellings = []
         endings = (self._endings.best(spelling, entry) for spelling in spellings)
         fit, tracks = max(endings, key=lambda ending: ending[0], default=(Fit.NONE, []))
-        if fit is Fit.SURE and len(tracks) == 1:
-            return Match(tracks[0])
-        track = self._lookup.labelled(entry.label, entry.seconds, tracks if fit is Fit.SURE else ())
-        if not track and fit is Fit.BY_NAME and len(tracks) == 1:
-            return Match(tracks[0], by_name_alone=True)
-        return Match(track, by_name_alone=not track and not re.search(r"[/\\:]", entry.location))
+        only = tracks[0] if len(tracks) == 1 else None
+        if fit is Fit.SURE:
+            return Match(only or self._lookup.labelled(entry.label, entry.seconds, tracks))
+        return Match(self._lookup.labelled(entry.label, entry.seconds), only)
 
-    def _vouched_folders(
-        self, doubtful: dict[str, Known | None], folders: Sequence[str]
-    ) -> set[tuple[str, str]]:
-        """Another album's playlist shares a name or two with the library, but not most."""
-        found = {location: track for location, track in doubtful.items() if track}
+    def _vouched(self, namesakes: dict[str, Known | None], folders: Sequence[str]) -> list[Known]:
+        """Of the namesakes of one folder's entries, those that are no coincidence.
+
+        Another album shares a name or two with the library, but not most of its names.
+        """
+        found = {location: track for location, track in namesakes.items() if track}
         telling = [location for location in found if is_telling(location)]
         # In a list that lies among music, a bare name means the file beside it.
         is_coincidence = len(telling) == 1 and any(
@@ -79,9 +78,10 @@ class Matcher:
             or os.path.exists(os.path.join(folder, telling[0]))
             for folder in folders
         )
-        if is_coincidence or 2 * len(found) <= len(doubtful):
-            return set()
-        return {_folders_of(location, found[location]) for location in telling}
+        if is_coincidence or 2 * len(found) <= len(namesakes):
+            return []
+        albums = {os.path.dirname(found[location].path) for location in telling}
+        return [track for track in found.values() if os.path.dirname(track.path) in albums]
 
     @cached_property
     def _inner_folders(self) -> set[str]:
@@ -104,8 +104,3 @@ class Matcher:
         yield location
         yield os.path.expanduser(location.replace("\\", "/"))
         yield unquote(location, errors="surrogateescape").replace("\\", "/")
-
-
-def _folders_of(location: str, track: Known) -> tuple[str, str]:
-    """Where an entry says that its track is, and where that is."""
-    return os.path.dirname(location.replace("\\", "/")), os.path.dirname(track.path)
