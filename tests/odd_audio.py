@@ -143,3 +143,23 @@ def vorbis_with_repeated_headers(path, samples):
     repeat.packets = first.packets + second.packets
     path.write_bytes(first.write() + second.write() + repeat.write() + audio)
     return path
+
+
+def vorbis_with_split_packets(path, samples):
+    """As older encoders wrote it, each page ends in the midst of a packet."""
+    with av.open(encode(path, samples, **FORMATS["a.ogg"])) as container:
+        packets = [(bytes(p), p.pts + p.duration) for p in container.demux() if p.size]
+    with path.open("rb") as file:
+        pages = [mutagen.ogg.OggPage(file), mutagen.ogg.OggPage(file)]
+    rest = []
+    for start in range(0, len(packets), 16):
+        (page := mutagen.ogg.OggPage()).serial, page.sequence = pages[0].serial, len(pages)
+        *whole, (last, end) = packets[start : start + 16]
+        page.continued, page.packets = bool(rest), rest + [data for data, _ in whole]
+        page.last = page.complete = start + 16 >= len(packets)
+        last = last.ljust(256, b"\0")  # A page ends within a packet only after 255 bytes.
+        page.packets.append(last if page.last else last[:255])
+        page.position, rest = end if page.last else whole[-1][1], [last[255:]]
+        pages.append(page)
+    path.write_bytes(b"".join(page.write() for page in pages))
+    return path

@@ -87,7 +87,7 @@ def test_results_equal_local_ones_though_a_worker_is_killed(dask, empty, analyse
 
     empty.add("new.flac", song("Sine Waves"))
     (other := tmp_path / "other.py").write_text(
-        "from beetsplug.soundalike import audio\naudio.ANALYSIS_VERSION = 999\n"
+        "from beetsplug.soundalike import audio\naudio.WORKER_VERSION = 999\n"
     )
     next(one for one in workers if one is not worker).kill()
     dask("worker", "--preload", other)

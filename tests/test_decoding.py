@@ -12,6 +12,8 @@ import odd_audio
 import pytest
 import soundfile
 from helpers import RATE, bytes_read, encode, linux_only, song, tag
+from hypothesis import given
+from hypothesis import strategies as st
 from mediafile import Image
 from odd_audio import BARE_MP3, FORMATS
 
@@ -31,8 +33,7 @@ def excerpts(path, **options):
 
 
 def key(path):
-    with open_source(str(path)) as source:
-        return audio_key(source)
+    return audio_key(str(path))
 
 
 def clock(seconds):
@@ -95,13 +96,54 @@ def test_long_silences_do_not_make_keys_collide(tmp_path):
     assert key(paths[0]) != key(paths[1])
 
 
+@pytest.mark.parametrize("name", FORMATS)
+def test_a_tenth_of_a_second_tells_two_recordings_apart(tmp_path, name):
+    music = song("Extra Lives", seconds=20)
+    before = key(encode(tmp_path / name, music, **FORMATS[name]))
+    music[6 * RATE : 6 * RATE + RATE // 10] = 0
+    assert key(encode(tmp_path / name, music, **FORMATS[name])) != before
+
+
+def test_the_same_samples_at_another_rate_are_other_audio(tmp_path):
+    for rate in RATE, 2 * RATE:
+        soundfile.write(tmp_path / f"{rate}.wav", clock(9), rate)
+    assert len(set(map(key, tmp_path.iterdir()))) == 2
+
+
+def test_a_huge_ogg_file_keeps_its_key_when_its_pages_are_numbered_anew(tmp_path, monkeypatch):
+    monkeypatch.setattr("beetsplug.soundalike.audio.key.LARGEST_READ_WHOLE", 0)
+    path = encode(tmp_path / "a.opus", clock(20), **FORMATS["a.opus"])
+    before = key(path)
+    assert key(tag(path, images=[COVER])) == before
+
+
+@pytest.mark.parametrize("name", ["full.ape", "full.mpc", "full.dsf"])
+def test_retagging_keeps_the_key_of_formats_that_ffmpeg_cannot_write(public_files, tmp_path, name):
+    path = shutil.copyfile(next(public_files.rglob(name)), tmp_path / name)
+    before = key(path)
+    assert key(tag(path, title="x" * 5000, images=[COVER])) == before
+
+
+@given(st.sampled_from([b"fLaC", b"OggS", b"RIFF", b"FORM", b"\0\0\0\1ftyp", b"DSD "]), st.binary())
+def test_any_bytes_have_a_key(tmp_path_factory, magic, rest):
+    (path := tmp_path_factory.getbasetemp() / "any").write_bytes(magic + rest)
+    assert len(key(path)) == 16
+
+
 @linux_only
-@pytest.mark.parametrize("name", ["a.mp3", "a.flac", "a.m4a", "a.wav", "a.wv"])
-def test_most_of_a_long_file_is_never_read(tmp_path, name):
-    path = encode(tmp_path / name, np.tile(song("Extra Lives", seconds=30), 30))
+def test_most_of_a_flac_file_is_never_read(tmp_path):
+    path = encode(tmp_path / "a.flac", np.tile(song("Extra Lives", seconds=30), 30))
     before = bytes_read()
     analyse_file(str(path))
     assert bytes_read() - before < path.stat().st_size / 3
+
+
+def test_a_seek_in_vorbis_lands_on_the_right_packet(tmp_path):
+    path = odd_audio.vorbis_with_split_packets(tmp_path / "a.ogg", clock(60))
+    with open_source(str(path)) as source:
+        starts = np.arange(5, 55, 1.7)
+        pieces = np.array([read_mono(source, start, 0.5) for start in starts])
+    np.testing.assert_allclose(middles(pieces), starts + 0.25, atol=0.06)
 
 
 def test_channels_in_opposite_phase_are_music(tmp_path):

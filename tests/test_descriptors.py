@@ -14,7 +14,6 @@ from hypothesis import strategies as st
 from beetsplug.soundalike.aspects import FEATURE_ASPECTS, TEXTURE_ASPECTS
 from beetsplug.soundalike.audio import logan, shao, texture
 from beetsplug.soundalike.audio.analyse import describe
-from beetsplug.soundalike.audio.excerpts import Excerpts
 from beetsplug.soundalike.audio.spectrum import Spectrum
 
 TIME = np.arange(30 * RATE) / RATE
@@ -170,7 +169,7 @@ def test_the_signature_keeps_the_mean_of_the_frames(music):
 )
 def test_any_samples_give_descriptors_that_fit_their_storage(pattern, stretch, width):
     samples = np.resize(np.repeat(np.float32(pattern), stretch), (6, width))
-    analysis = describe(Excerpts(samples, 30))
+    analysis = describe(Spectrum.of(samples), 30)
     assert np.isfinite(analysis.features).all()
     assert np.isfinite(analysis.halves.astype(np.float16)).all()
     assert np.isfinite(analysis.signature.astype(np.float16)).all()

@@ -7,7 +7,6 @@ import pytest
 from helpers import encode, song
 
 from beetsplug.soundalike.audio.key import audio_key
-from beetsplug.soundalike.audio.sources import open_source
 
 SONGS = 6
 STEPS = 14
@@ -20,8 +19,7 @@ def test_any_sequence_of_changes(empty, seed):
         # All are of one length, and only a comment, which nothing reads, tells them apart.
         samples = song("Music Boxes", seed=int(n), seconds=4)
         path = encode(beets.music / f"{n}.flac", samples, artist="A", title=f"Song {n}", comments=n)
-        with open_source(str(path)) as source:
-            keys[n] = audio_key(source)
+        keys[n] = audio_key(str(path))
     beets.run("import", "-s", beets.music)
     beets.analyze()
 

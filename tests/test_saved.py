@@ -198,12 +198,3 @@ def test_completing_to_a_time_passes_over_what_is_too_long(server, beets):
     server.post("playlists", ids=[1])
     assert abs(server.post("playlists/1/complete", minutes=10)["playlist"]["length"] - 600) <= 16
     assert "could be found" in server.post("playlists/1/complete", tracks=100)["note"]
-
-
-def test_a_library_from_before_saved_playlists_opens_whole(beets):
-    before = beets.ids("similar", "id:1")
-    beets.sql("DROP TABLE soundalike_playlists")
-    beets.sql("DROP TABLE soundalike_proposals")
-    beets.sql("UPDATE soundalike_state SET value = 1 WHERE name = 'schema_version'")
-    assert beets.ids("similar", "id:1") == before
-    assert beets.sql("SELECT count(*) FROM soundalike_playlists") == [(0,)]

@@ -58,7 +58,7 @@ def test_a_damaged_or_foreign_file_changes_nothing(beets):
     for old, new, words in (
         (b'"parts":1', b'"parts":2', "damaged"),
         (b"beets-", b"other-", "did not write it"),
-        (b'"version":1', b'"version":2', "newer release"),
+        (b'"version":2', b'"version":3', "newer release"),
         (b"spread", b"block", "excerpts"),
     ):
         with zipfile.ZipFile(path, "w") as archive:

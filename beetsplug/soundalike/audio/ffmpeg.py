@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
-from typing import Any, BinaryIO
+from itertools import chain, islice
+from typing import Any, BinaryIO, TypeAlias
 
 import av
 from mutagen.asf import ASF
@@ -11,6 +11,8 @@ from mutagen.asf import ASF
 from ..errors import UndecodableError
 from . import seeking
 from .untagged import Untagged
+
+Packet: TypeAlias = "av.Packet[av.AudioStream]"
 
 FFMPEG_OPTIONS = {
     # Playlist formats are absent, so a text file cannot name other things to open.
@@ -36,6 +38,7 @@ class FFmpegSource:
         self._file = file
         self._open()
         self._format = self._container.format.name
+        self.is_vorbis = self._stream.codec_context.name == "vorbis"
         self._origin = self._stream.start_time or 0
         self._tick = float(self._stream.time_base or 1)
         self.seconds = max(self._container.duration or 0, 0) / av.time_base
@@ -86,9 +89,6 @@ class FFmpegSource:
         ticks = (packet.duration or 0 for packet in self._packets(0))
         return sum(n for n in ticks if n * self._tick < LONGEST_PACKET_SECONDS) * self._tick
 
-    def chunks(self, start: float) -> Iterator[bytes]:
-        return map(bytes, self._packets(start))
-
     def frames(self, start: float) -> Iterator[av.AudioFrame]:
         skip = min(start, WARM_UP_SECONDS)
         doubt = 0  # Among bad packets, one that decodes does so by chance.
@@ -106,13 +106,14 @@ class FFmpegSource:
                     yield frame
             doubt = max(doubt - 1, 0)
 
-    def _packets(self, start: float) -> Iterator["av.Packet[av.AudioStream]"]:
+    def _packets(self, start: float) -> Iterator[Packet]:
         if self._format == "dsf" and start:
             blocks = seeking.dsf_blocks(Untagged(self._file), start, self.seconds)
             yield from map(av.Packet, blocks)
             return
         target = self._origin + int(start / self._tick)
-        if self._met_damage:
+        # Where a seek to the top of a Vorbis file lands depends on FFmpeg's version.
+        if self._met_damage or (self.is_vorbis and not (start or self._at_start)):
             self._reopen()
         try:
             if self._format == "wv":
@@ -126,10 +127,27 @@ class FFmpegSource:
         self._at_start = False
         arrived = not start
         try:
-            for packet in self._container.demux(self._stream):
-                arrived = arrived or (packet.pts or 0) + (packet.duration or 0) > target
+            packets = self._container.demux(self._stream)
+            for packet in _without_misdated(packets) if self.is_vorbis and start else packets:
+                arrived = arrived or _end_of(packet) > target
                 if arrived and packet.size:
                     yield packet
         except (av.FFmpegError, IndexError):  # The latter when a new stream begins midway.
             # The audio ends here, and the demuxer may not recover.
             self._met_damage = True
+
+
+def _end_of(packet: Packet) -> int:
+    return (packet.pts or 0) + (packet.duration or 0)
+
+
+def _without_misdated(packets: Iterator[Packet]) -> Iterator[Packet]:
+    """FFmpeg 9 may date the first Ogg page after a seek too late. Time then jumps back."""
+    kept: list[Packet] = []
+    for packet in packets:
+        if kept and packet.size and _end_of(packet) <= _end_of(kept[-1]):
+            return chain([packet], packets)
+        kept.append(packet)
+        if packet.pos != kept[0].pos:
+            break
+    return chain(kept, packets)

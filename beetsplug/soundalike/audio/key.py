@@ -1,26 +1,43 @@
-"""Recognise the same audio under other tags or another name, without decoding it."""
+"""Recognise the same audio under other tags or another name.
 
-from hashlib import blake2b
+The key is a hash of the file's own bytes. No decoder has a say, so it is the same anywhere.
+"""
 
-from .sources import Source
+from collections.abc import Iterator
 
-PROBES = (0, 0.5, 0.95)  # Shares of the length. The last tells a cut download from a whole one.
-BUSY_BYTES = 12_000
-MOST_BYTES = 32 * 2**20
-# Silence encodes to a few byte values, and is alike in unrelated files.
-SILENT_BYTE_VALUES = 40
+import xxhash
+
+from .containers import Payload, payload_of
+from .untagged import read_at
+
+BLOCK = 2**20
+LARGEST_READ_WHOLE = 64 * 2**20
+PROBE = 8192
+PROBES = 2048  # Of a larger file, such as a ten-hour mix.
+PROBES_BESIDE_A_CHECKSUM = 16  # Cutting a FLAC file can leave its checksum as it was.
+OGG_HEADER = 26
 
 
-def audio_key(source: Source) -> bytes:
-    """Hash the length and three short runs of packets that are not silence."""
-    seconds = int(source.seconds)
-    digest = blake2b(str(seconds).encode(), digest_size=16)
-    for probe in PROBES:
-        busy = total = 0
-        for chunk in source.chunks(int(probe * seconds)):
-            digest.update(chunk)
-            total += len(chunk)
-            busy += len(chunk) * (len(set(chunk[:1024])) > SILENT_BYTE_VALUES)
-            if busy >= BUSY_BYTES or total >= MOST_BYTES:
-                break
+def audio_key(path: str) -> bytes:
+    with open(path, "rb") as file:
+        payload = payload_of(file)
+        digest = xxhash.xxh3_128(str(sum(map(len, payload.spans))).encode())
+        for part in _parts(payload):
+            data = read_at(file, part.start, len(part))
+            digest.update(_without_page_numbers(data) if payload.is_ogg else data)
     return digest.digest()
+
+
+def _parts(payload: Payload) -> Iterator[range]:
+    for span in payload.spans:
+        if payload.has_checksum or len(span) > LARGEST_READ_WHOLE:
+            count = PROBES_BESIDE_A_CHECKSUM if payload.has_checksum else PROBES
+            last = max(len(span) - PROBE, 0)
+            yield from (span[last * i // (count - 1) :][:PROBE] for i in range(count))
+        else:
+            yield from (span[start : start + BLOCK] for start in range(0, len(span), BLOCK))
+
+
+def _without_page_numbers(data: bytes) -> bytes:
+    """Longer tags take more Ogg pages, and all that follow are then numbered anew."""
+    return b"".join(page[OGG_HEADER:] for page in data.split(b"OggS"))

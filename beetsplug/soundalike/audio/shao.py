@@ -41,6 +41,13 @@ def features(spectrum: Spectrum) -> Floats:
     return np.concatenate(parts, dtype=np.float32)
 
 
+def rms(spectrum: Spectrum) -> Floats:
+    """The level of each frame of each excerpt."""
+    hops = _groups(spectrum.samples, HOP)
+    levels: Floats = spectrum.gain * np.sqrt(_per_frame(np.vecdot(hops, hops)) / FRAME)
+    return levels
+
+
 def _short_time(spectrum: Spectrum) -> list[float]:
     total = spectrum.magnitude @ np.ones_like(FREQUENCIES)
     shares = spectrum.magnitude * (1 / (total + TINY))[..., None]
@@ -53,11 +60,11 @@ def _short_time(spectrum: Spectrum) -> list[float]:
     negative = hops < 0
     crossings = np.count_nonzero(negative[..., 1:] != negative[..., :-1], axis=-1)
     zero_crossings = _per_frame(crossings) / FRAME
-    rms = spectrum.gain * np.sqrt(_per_frame(np.vecdot(hops, hops)) / FRAME)
-    windows = _second_windows(rms)
+    levels = rms(spectrum)
+    windows = _second_windows(levels)
     low_energy = (windows < windows.mean(axis=2, keepdims=True)).mean(axis=2)
 
-    series = centroid, rolloff, flux, zero_crossings, low_energy, rms
+    series = centroid, rolloff, flux, zero_crossings, low_energy, levels
     return [float(moment) for values in series for moment in (values.mean(), values.var())]
 
 

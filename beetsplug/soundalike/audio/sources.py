@@ -14,12 +14,10 @@ from .ffmpeg import FFmpegSource
 class Source(Protocol):
     seconds: float
     """The length that the header states, or 0 where it states none."""
+    is_vorbis: bool
 
     def measure(self) -> float:
         """Return the true length, which takes reading the whole file."""
-
-    def chunks(self, start: float) -> Iterator[bytes]:
-        """Yield bytes that identify the audio from `start` on."""
 
     def frames(self, start: float) -> Iterator[av.AudioFrame]:
         """Yield the decoded audio from `start` on."""
@@ -50,15 +48,13 @@ class SndfileSource:
         except soundfile.LibsndfileError:
             raise UnusableAudioError("damaged, or not audio in a known format") from None
         self.seconds: float = self._sound.frames / self._sound.samplerate
+        self.is_vorbis: bool = self._sound.subtype == "VORBIS"
 
     def close(self) -> None:
         self._sound.close()
 
     def measure(self) -> float:
         return sum(frame.samples / frame.sample_rate for frame in self.frames(0))
-
-    def chunks(self, start: float) -> Iterator[bytes]:
-        return ((block * 2**15).astype("<i4").tobytes() for block in self._blocks(start))
 
     def frames(self, start: float) -> Iterator[av.AudioFrame]:
         for block in self._blocks(start):

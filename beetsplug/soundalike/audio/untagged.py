@@ -24,8 +24,8 @@ class Untagged:
         self.name = file.name  # FFmpeg takes the extension as a hint.
         # A seek in FLAC or Ogg comes back to the same places many times.
         self._block = lru_cache(CACHED_BLOCKS)(partial(_read_block, file))
-        self._start = _audio_start(file)
-        self.size = max(_audio_end(file) - self._start, 0)
+        span = between_tags(file)
+        self._start, self.size = span.start, len(span)
         self._position = 0
 
     def tell(self) -> int:
@@ -46,19 +46,23 @@ class Untagged:
         return data
 
 
+def between_tags(file: BinaryIO) -> range:
+    return range(_audio_start(file), _audio_end(file))
+
+
 def _read_block(file: BinaryIO, number: int) -> bytes:
     file.seek(number * BLOCK)
     return file.read(BLOCK)
 
 
-def _read_at(file: BinaryIO, offset: int, size: int) -> bytes:
+def read_at(file: BinaryIO, offset: int, size: int) -> bytes:
     file.seek(max(offset, 0))
     return file.read(size).ljust(size, b"\0")
 
 
 def _audio_start(file: BinaryIO) -> int:
     start = 0
-    while (header := _read_at(file, start, ID3V2_HEADER)).startswith(b"ID3"):
+    while (header := read_at(file, start, ID3V2_HEADER)).startswith(b"ID3"):
         size = sum((byte & 0x7F) << 7 * i for i, byte in enumerate(header[:5:-1]))
         has_footer = bool(header[5] & 0x10)
         start += size + ID3V2_HEADER * (1 + has_footer)
@@ -67,9 +71,9 @@ def _audio_start(file: BinaryIO) -> int:
 
 def _audio_end(file: BinaryIO) -> int:
     end = file.seek(0, io.SEEK_END)
-    if _read_at(file, end - ID3V1_SIZE, 3) == b"TAG":
+    if read_at(file, end - ID3V1_SIZE, 3) == b"TAG":
         end -= ID3V1_SIZE
-    footer = _read_at(file, end - APE_FOOTER.size, APE_FOOTER.size)
+    footer = read_at(file, end - APE_FOOTER.size, APE_FOOTER.size)
     magic, size, flags = APE_FOOTER.unpack(footer)
     if magic == b"APETAGEX":
         has_header = flags >> 31

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from threading import Event
 
 from ..errors import SoundalikeError
-from ..library import files, items, updating
+from ..library import files, items, old_keys, updating
 from ..library.database import Database
 from ..library.files import File, State
 from ..phrases import counted
@@ -43,6 +43,7 @@ def analyse_items(
     With `known_only`, files are linked to stored analyses and none is made.
     """
     if item_ids is None:
+        renew_keys(db, stop)
         found, tracks = files.unsettled(db)
     else:
         found, tracks = files.survey(db, item_ids), 0
@@ -60,6 +61,16 @@ def analyse_items(
     if pending or not tracks:
         tracks, analysed, _ = files.coverage(db)
     tell(f"{analysed:,} of {counted(tracks, 'track')} ready.")
+
+
+def renew_keys(db: Database, stop: Event | None = None) -> None:
+    """Carry over what release 0.1.0 stored for the files that have not changed since."""
+    old = old_keys.holders(db)
+    if unchanged := [file for file in files.survey(db, old) if file.state is State.ANALYSED]:
+        from ..library import jobs
+
+        report = jobs.renew_keys(db, unchanged, old, stop)
+        tell(f"Carried over the analyses of {counted(report.recognised, 'track')}.")
 
 
 def _analyse(db: Database, pending: list[File], stop: Event | None, *, known_only: bool) -> None:

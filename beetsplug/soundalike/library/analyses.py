@@ -1,6 +1,6 @@
 """Store analyses by audio key, and link items to them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from ..arrays import Floats
 from ..audio import SIGNATURE_SHAPE, Analysis
 from ..errors import SoundalikeError
+from . import old_keys
 from .database import IN_LIST, LINKED, Database, id_list, raise_revision
 from .files import File
 
@@ -18,11 +19,12 @@ STORE = """REPLACE INTO soundalike_analyses VALUES (
 
 
 class Outcome(NamedTuple):
-    """What a worker found in a file: a key, with an analysis if new, or a problem."""
+    """What a worker found in a file: the fields of `audio.Heard`, or a problem."""
 
     file: File
     key: bytes | None = None
     analysis: Analysis | None = None
+    old_key: bytes | None = None
     problem: str | None = None
     retry: bool = False
     """The problem may pass without the file changing."""
@@ -38,9 +40,11 @@ def save(db: Database, outcomes: Sequence[Outcome]) -> None:
     if not outcomes:
         return
     with db.writing() as tx:
-        for file, key, analysis, problem, retry in outcomes:
+        for file, key, analysis, old_key, problem, retry in outcomes:
             if analysis:
                 tx.mutate(STORE, [key, key, db.version, *_encode(analysis)])
+            elif key and old_key:
+                old_keys.replace(db, tx, old_key, key)
             size, mtime_ns = file.stamp if file.stamp and not retry else (None, None)
             tx.mutate(
                 """REPLACE INTO soundalike_files SELECT id, ?, added, ?, ?, ?,
@@ -62,6 +66,11 @@ def in_order_of_audio(db: Database, ids: Sequence[int]) -> list[int]:
     # With the plus, SQLite reads the small index of keys and not the large table.
     statement = f"SELECT id FROM soundalike_analyses WHERE +id {IN_LIST} ORDER BY audio_key"
     return db.column(statement, id_list(ids))
+
+
+def fingerprints(db: Database, audio_keys: Iterable[bytes]) -> dict[bytes, bytes]:
+    statement = "SELECT fingerprint FROM soundalike_analyses WHERE audio_key = ?"
+    return {key: found for key in set(audio_keys) for found in db.column(statement, key)}
 
 
 def load(db: Database, ids: Sequence[int]) -> tuple[Floats, Floats]:

@@ -12,16 +12,19 @@ from msgspec import Meta, Struct
 
 from ..aspects import FEATURE_ASPECTS, TEXTURE_ASPECTS
 from ..audio import SIGNATURE_SHAPE
+from ..audio.fingerprint import BYTES
 from ..errors import NotAnalysedError, SoundalikeError, naming
 from ..replacing import replacing
-from .analyses import COMPACT_TYPE, FEATURES_TYPE, STORE, ids_in_use
+from . import old_keys
+from .analyses import COMPACT_TYPE, FEATURES_TYPE, STORE, ids_in_use, known_keys
 from .database import IN_LIST, Database, id_list
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 ROWS_A_PART = 2000
 LARGEST_PART = 50 * 10**6
-Key = Annotated[bytes, Meta(min_length=1, max_length=64)]
+OLD_KEYS = "SELECT old_key FROM soundalike_old_keys"
+Key = Annotated[bytes, Meta(min_length=16, max_length=16)]
 
 
 class Heading(Struct):
@@ -37,7 +40,7 @@ class Manifest(Heading):
 class Analysed(NamedTuple):
     audio_key: Key
     seconds: Annotated[float, Meta(ge=0, le=10**9)]
-    fingerprint: Annotated[bytes, Meta(max_length=1000)]
+    fingerprint: Annotated[bytes, Meta(min_length=BYTES, max_length=BYTES)]
     features: bytes
     halves: bytes
     signature: bytes
@@ -53,6 +56,8 @@ class Part(Struct):
     analyses: list[Analysed]
     proposals: list[Proposed]
     """The labels that `tag` gave these tracks, which travel with the files' tags."""
+    old_keys: list[Key] | None = None
+    """Those of its keys that release 0.1.0 made. In version 1, which lacks this, all are."""
 
 
 def export(db: Database, path: Path) -> int:
@@ -76,33 +81,40 @@ def _part(db: Database, ids: str) -> Part:
             WHERE audio_key IN (SELECT audio_key {those})""",
         ids,
     )
-    return Part(list(map(Analysed._make, analyses)), list(map(Proposed._make, proposals)))
+    old = db.column(f"SELECT audio_key {those} AND audio_key IN ({OLD_KEYS})", ids)
+    return Part(list(map(Analysed._make, analyses)), list(map(Proposed._make, proposals)), old)
 
 
-def load(db: Database, path: Path, known: frozenset[bytes]) -> tuple[int, int]:
-    """Store the analyses that are not `known`. Return how many those are, and all."""
+def load(db: Database, path: Path) -> tuple[int, int]:
+    """Store the analyses that the library lacks. Return how many those are, and all."""
     with naming(path):
         total = sum(len(part.analyses) for part in _parts(path, db.version))  # Checks it all first.
-    added = 0
-    for part in _parts(path, db.version):
-        new = [
-            (a.audio_key, a.audio_key, db.version, *a[1:])
-            for a in part.analyses
-            if a[0] not in known
-        ]
-        with db.writing() as tx:
-            tx.mutate_many(STORE, new)
-            remember = "INSERT OR IGNORE INTO soundalike_proposals VALUES (?, ?, ?, NULL)"
-            tx.mutate_many(remember, part.proposals)
-        added += len(new)
-    return added, total
+    known = known_keys(db)
+    return sum(_store(db, part, known) for part in _parts(path, db.version)), total
+
+
+def _store(db: Database, part: Part, known: frozenset[bytes]) -> int:
+    old = {one.audio_key for one in part.analyses} if part.old_keys is None else {*part.old_keys}
+    renewed = {key: new for key, new in old_keys.successors(db, old).items() if new in known}
+    new = [a for a in part.analyses if a.audio_key not in known and a.audio_key not in renewed]
+    with db.writing() as tx:
+        tx.mutate_many(STORE, [(one.audio_key, one.audio_key, db.version, *one[1:]) for one in new])
+        tx.mutate_many(
+            "REPLACE INTO soundalike_old_keys VALUES (?, NULL)",
+            [(one.audio_key,) for one in new if one.audio_key in old],
+        )
+        tx.mutate_many(
+            "INSERT OR IGNORE INTO soundalike_proposals VALUES (?, ?, ?, NULL)",
+            [(renewed.get(key, key), field, value) for key, field, value in part.proposals],
+        )
+    return len(new)
 
 
 def _parts(path: Path, analysis_version: str) -> Iterator[Part]:
     try:
         with zipfile.ZipFile(path) as archive:
             data = _member(archive, MANIFEST)
-            if msgspec.json.decode(data, type=Heading).version != FORMAT_VERSION:
+            if msgspec.json.decode(data, type=Heading).version > FORMAT_VERSION:
                 raise SoundalikeError("a newer release wrote it: upgrade the plugin")
             manifest = msgspec.json.decode(data, type=Manifest)
             if manifest.analysis_version != analysis_version:

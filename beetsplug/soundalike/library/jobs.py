@@ -1,19 +1,20 @@
 """Run an analysis, saving as it goes."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from threading import Event
 
 from tqdm import tqdm
 
+from ..audio.analyse import Stored, analyse_file, recognise_file
 from ..errors import LibraryBusyError
-from . import analyses
+from . import analyses, old_keys
 from .analyses import Outcome
 from .database import Database
 from .files import File
-from .workers import running
+from .workers import running, tasks
 
 SAVE_EVERY_SECONDS = 1
 MOST_UNSAVED = 2000
@@ -30,25 +31,46 @@ def analyse(
     db: Database, files: Sequence[File], stop: Event | None = None, *, known_only: bool = False
 ) -> Report:
     """Link each file to its analysis, making one only for audio that has none."""
+    stored = Stored(b"".join(analyses.known_keys(db)), old_keys.waiting_traces(db))
+    task = recognise_file if known_only else analyse_file
+    with closing(running.hear_all(task, files, db.settings, stored)) as batches:
+        return _save(db, batches, len(files), stop, with_problems=not known_only)
+
+
+def renew_keys(
+    db: Database, files: Sequence[File], old: Mapping[int, bytes], stop: Event | None = None
+) -> Report:
+    """Give new keys to the analyses of unchanged files, whose old ones are by item id."""
+    with closing(running.hear_all(tasks.identify, files, db.settings)) as batches:
+        paired = ([o._replace(old_key=old[o.file.item_id]) for o in done] for done in batches)
+        return _save(db, paired, len(files), stop, with_problems=False)
+
+
+def _save(
+    db: Database,
+    batches: Iterable[list[Outcome]],
+    total: int,
+    stop: Event | None,
+    *,
+    with_problems: bool,
+) -> Report:
     report = Report()
     unsaved: list[Outcome] = []
     saved_at = time.monotonic()
-    known = analyses.known_keys(db)
     # The bar shows only on a terminal.
     bar = tqdm(
         desc="Analysing",
-        total=len(files),
+        total=total,
         unit=" tracks",
         smoothing=0.02,
         leave=False,
         disable=None,
     )
-    outcomes = running.analyse_all(files, None if known_only else known, db.settings)
     try:
-        with bar, closing(outcomes):
-            for done in outcomes:
+        with bar:
+            for done in batches:
                 bar.update(len(done))
-                done = [outcome for outcome in done if not known_only or outcome.key in known]
+                done = [outcome for outcome in done if outcome.key or with_problems]
                 unsaved += done
                 report.recognised += sum(bool(o.key and not o.analysis) for o in done)
                 report.analysed += sum(outcome.analysis is not None for outcome in done)

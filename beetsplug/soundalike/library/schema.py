@@ -97,6 +97,15 @@ ADD_PROPOSALS = (
     )""",
 )
 
+# Release 0.1.0 keyed audio by three short runs of it: see `library.old_keys`.
+ADD_OLD_KEYS = (
+    "CREATE TABLE soundalike_old_keys (old_key BLOB PRIMARY KEY, new_key BLOB) WITHOUT ROWID",
+    "INSERT INTO soundalike_old_keys SELECT audio_key, NULL FROM soundalike_analyses",
+    # Files that shared an analysis may hold different audio, so each is due a check.
+    """UPDATE soundalike_files SET size = NULL WHERE analysis_id IN (
+        SELECT analysis_id FROM soundalike_files GROUP BY 1 HAVING count(*) > 1)""",
+)
+
 ADD_RECEIPTS_AND_MARKS = (
     # The latest requests that came with a token. `undo` is the JSON of an edit.
     """CREATE TABLE IF NOT EXISTS soundalike_receipts (
@@ -116,4 +125,4 @@ ADD_RECEIPTS_AND_MARKS = (
     "UPDATE soundalike_sources SET stamp = '' WHERE NOT is_history AND (suggested OR unmatched)",
 )
 
-MIGRATIONS = (CREATE_TABLES, ADD_PLAYLISTS, ADD_PROPOSALS, ADD_RECEIPTS_AND_MARKS)
+MIGRATIONS = (CREATE_TABLES, ADD_PLAYLISTS, ADD_PROPOSALS, ADD_OLD_KEYS, ADD_RECEIPTS_AND_MARKS)

@@ -53,6 +53,11 @@ def prune(db: Database, analysis_ids: list[int]) -> None:
                 [some],
             )
             raise_revision(tx, "files")
+    with db.writing() as tx:
+        tx.mutate(
+            """DELETE FROM soundalike_old_keys WHERE coalesce(new_key, old_key) NOT IN (
+                   SELECT audio_key FROM soundalike_analyses)"""
+        )
 
 
 def drop_tables(db: Database, playlists_revision: str) -> None:

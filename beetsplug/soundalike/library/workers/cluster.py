@@ -12,6 +12,7 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from ... import audio
+from ...audio.analyse import Stored
 from ...errors import ClusterError, SoundalikeError
 from ...phrases import shown
 from ...settings import Settings
@@ -23,15 +24,15 @@ QUEUED_A_THREAD = 8
 
 
 @contextmanager
-def crew(settings: Settings, known: bytes) -> Generator[Crew]:
+def crew(settings: Settings, stored: Stored) -> Generator[Crew]:
     with _connected(settings.scheduler) as client:
         executor = client.get_executor(pure=False)  # Or a changed file would get its old result.
-        keys = client.submit(bytes, known, pure=False)
+        shared = client.submit(Stored, *stored, pure=False)
 
         def submit(task: Task, path: str) -> Future[Any]:
-            arguments = _mapped(path, settings.path_map), settings.excerpts == "block", keys
+            arguments = _mapped(path, settings.path_map), settings.excerpts == "block", shared
             try:
-                future: Future[Any] = executor.submit(_do, audio.ANALYSIS_VERSION, task, *arguments)
+                future: Future[Any] = executor.submit(_do, audio.WORKER_VERSION, task, *arguments)
             except Exception as error:
                 raise ClusterError(SCHEDULER_GONE) from error
             return future
@@ -64,18 +65,18 @@ def _connected(address: str) -> Generator[Any]:
 
 def _check_installations(client: Any) -> None:
     """Ask in words of the standard library, which work where the plugin is missing."""
-    name = f"{audio.__name__}:ANALYSIS_VERSION"
+    name = f"{audio.__name__}:WORKER_VERSION"
     try:
         client.run_on_scheduler(pkgutil.resolve_name, name)
-    except ImportError:
-        raise ClusterError("the scheduler lacks beets-soundalike") from None
+    except (ImportError, AttributeError):
+        raise ClusterError("the scheduler lacks this release of beets-soundalike") from None
     for worker, version in client.run(pkgutil.resolve_name, name, on_error="return").items():
         if isinstance(version, Exception):
-            raise ClusterError(f"the worker at {worker} lacks beets-soundalike")
-        _check_version(f"the worker at {worker}", version, audio.ANALYSIS_VERSION)
+            raise ClusterError(f"the worker at {worker} lacks this release of beets-soundalike")
+        _check_version(f"the worker at {worker}", version, audio.WORKER_VERSION)
 
 
-def _check_version(worker: str, theirs: int, ours: int) -> None:
+def _check_version(worker: str, theirs: str, ours: str) -> None:
     if theirs != ours:
         raise ClusterError(
             f"{worker} has analysis version {theirs}, not {ours}: install one release on all"
@@ -96,10 +97,10 @@ def _use_one_thread() -> None:
     threadpool_limits(1)
 
 
-def _do(version: int, task: Task, path: str, block: bool, known: bytes) -> object:
-    _check_version("a worker that has just joined", audio.ANALYSIS_VERSION, version)
+def _do(version: str, task: Task, path: str, block: bool, stored: Stored) -> object:
+    _check_version("a worker that has just joined", audio.WORKER_VERSION, version)
     _use_one_thread()
     try:
-        return task(path, block, known)
+        return task(path, block, stored)
     except FileNotFoundError:  # The host has just seen it, so all others would fail too.
         raise ClusterError(f"a worker has no {shown(path)}: see --path-map") from None

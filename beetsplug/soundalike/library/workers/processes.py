@@ -10,6 +10,7 @@ from typing import Any
 
 import pebble
 
+from ...audio.analyse import NOTHING, Stored
 from ...isolation import deaf_to_interrupts
 from ...settings import Settings
 from .tasks import Crew, Task
@@ -28,17 +29,17 @@ ENVIRONMENT = {
     "MALLOC_TRIM_THRESHOLD_": str(96 * 2**20),
 }
 
-_known = b""  # Filled in each worker.
+_stored = NOTHING  # Filled in each worker.
 
 
 @contextmanager
-def crew(settings: Settings, known: bytes, files: int) -> Generator[Crew]:
+def crew(settings: Settings, stored: Stored, files: int) -> Generator[Crew]:
     jobs = min(settings.jobs or _usable_cores(), files)
     added = ENVIRONMENT.keys() - os.environ.keys()
     os.environ.update({name: ENVIRONMENT[name] for name in added})
     context = _Spawning()
     # Sent as an argument, the keys would hold up each worker's start until the last had loaded.
-    shared = context.RawArray("c", known)
+    shared = [context.RawArray("c", part) for part in stored]
     pool = pebble.ProcessPool(
         jobs, FILES_A_WORKER, initializer=_start, initargs=[shared], context=context
     )
@@ -78,13 +79,13 @@ class _Spawning(SpawnContext):
         return self._locks[-1]
 
 
-def _start(known: Any) -> None:
-    global _known
-    _known = known.raw
+def _start(shared: list[Any]) -> None:
+    global _stored
+    _stored = Stored(*(part.raw for part in shared))
     gc.freeze()  # Each frame is an object, and sets off collections that would walk every module.
     if hasattr(os, "nice"):
         os.nice(NICENESS)
 
 
 def _do(task: Task, path: str, block: bool) -> object:
-    return task(path, block, _known)
+    return task(path, block, _stored)

@@ -13,6 +13,7 @@ import pebble
 from beets.util import syspath
 
 from ...arrays import Floats
+from ...audio.analyse import NOTHING, Stored
 from ...errors import ClusterError, SoundalikeError, UnusableAudioError
 from ...settings import Settings
 from ..analyses import Outcome
@@ -20,15 +21,11 @@ from ..files import File, describe_problem
 from . import processes, tasks
 
 
-def analyse_all(
-    files: Sequence[File], known: frozenset[bytes] | None, settings: Settings
+def hear_all(
+    task: tasks.Task, files: Sequence[File], settings: Settings, stored: Stored = NOTHING
 ) -> Generator[list[Outcome]]:
-    """Yield the outcomes as they come, and something at least every second.
-
-    Audio that is `known` is not analysed. With None, only the keys are taken.
-    """
-    task = tasks.identify if known is None else tasks.analyse
-    with closing(_run(task, files, settings, b"".join(known or ()))) as batches:
+    """Yield the outcomes as they come, and something at least every second."""
+    with closing(_run(task, files, settings, stored)) as batches:
         for done in batches:
             yield [_outcome(file, future) for file, future in done]
 
@@ -46,14 +43,14 @@ def decode_frames(files: Sequence[File], settings: Settings) -> list[tuple[File,
 
 
 def _run(
-    task: tasks.Task, files: Sequence[File], settings: Settings, known: bytes = b""
+    task: tasks.Task, files: Sequence[File], settings: Settings, stored: Stored = NOTHING
 ) -> Generator[list[tuple[File, futures.Future[Any]]]]:
     if settings.scheduler:
         from .cluster import crew
 
-        workers = crew(settings, known)
+        workers = crew(settings, stored)
     else:
-        workers = processes.crew(settings, known, len(files))
+        workers = processes.crew(settings, stored, len(files))
     waiting, answered_at = iter(files), time.monotonic()
     running: dict[futures.Future[Any], File] = {}
     with workers as (submit, capacity):
@@ -77,7 +74,7 @@ def _run(
 
 def _outcome(file: File, future: futures.Future[Any]) -> Outcome:
     try:
-        return Outcome(file, *future.result())
+        return Outcome(file, *future.result() or ())
     except futures.BrokenExecutor as error:
         raise SoundalikeError(f"the analysis workers stopped: {error}") from error
     except futures.CancelledError as error:

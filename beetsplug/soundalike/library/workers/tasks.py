@@ -5,15 +5,14 @@ from concurrent.futures import Future
 from typing import Any, NamedTuple
 
 from ...arrays import Floats
-from ...audio import Analysis
-from ...audio.analyse import analyse_file, mfcc_frames
+from ...audio import Heard
+from ...audio.analyse import Stored, mfcc_frames
 from ...audio.key import audio_key
-from ...audio.sources import open_source
 
 SCHEDULER_GONE = "the scheduler has gone: run this again, and it goes on from here"
 
-Task = Callable[[str, bool, bytes], object]
-"""Takes a path, whether to use the paper's block, and the known keys joined together."""
+Task = Callable[[str, bool, Stored], object]
+"""Takes a path, whether to use the paper's block, and what is stored already."""
 
 
 class Crew(NamedTuple):
@@ -22,14 +21,9 @@ class Crew(NamedTuple):
     """How many files to keep handed out."""
 
 
-def analyse(path: str, block: bool, known: bytes) -> tuple[bytes, Analysis | None]:
-    return analyse_file(path, block=block, known=known)
+def identify(path: str, block: bool, stored: Stored) -> Heard:
+    return Heard(audio_key(path))
 
 
-def identify(path: str, block: bool, known: bytes) -> tuple[bytes, None]:
-    with open_source(path) as source:
-        return audio_key(source), None
-
-
-def frames(path: str, block: bool, known: bytes) -> Floats:
-    return mfcc_frames(path, block=block)
+def frames(path: str, block: bool, stored: Stored) -> Floats:
+    return mfcc_frames(path, block)
