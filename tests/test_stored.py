@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-FORMATS = sorted(path for path in Path(__file__).with_name("stored").iterdir())
+FORMATS = sorted(Path(__file__).with_name("stored").glob("schema-*"))
 KEPT = {
     "soundalike_analyses": "audio_key, seconds, fingerprint, features, halves, signature",
     "soundalike_proposals": "audio_key, field, value",

@@ -9,6 +9,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, ClassVar
 
 from beets.dbcore import types
+from beets.library import Item
 from beets.plugins import BeetsPlugin
 
 from . import queries
@@ -16,7 +17,7 @@ from .commands import open_database, parsers
 from .settings import DEFAULTS, Settings
 
 if TYPE_CHECKING:
-    from beets.library import Album, Item, LibModel, Library
+    from beets.library import Album, LibModel, Library
     from beets.ui import Subcommand
 
 
@@ -34,7 +35,9 @@ class SoundalikePlugin(BeetsPlugin):
         self.listeners["database_change"].insert(0, queries.note_change)
         self._imported: list[int] = []
         self._tags_changed = False
+        self._edited: set[int] = set()
         self.register_listener("database_change", self._note_change)
+        self.register_listener("item_removed", self._note_removal)
         self.register_listener("cli_exit", self._record_change)
         self.register_listener("album_imported", self._note_album)
         self.register_listener("item_imported", self._note_item)
@@ -46,16 +49,27 @@ class SoundalikePlugin(BeetsPlugin):
 
     def _note_change(self, lib: Library, model: LibModel) -> None:
         self._tags_changed = True
+        if isinstance(model, Item) and model.id:
+            self._edited.add(model.id)
 
-    def _record_change(self, lib: Library) -> None:
-        """Let the next query know that what was learned from tags is out of date."""
-        changed, self._tags_changed = self._tags_changed, False
+    def _note_removal(self, item: Item) -> None:
+        """Its entries wait for what may be imported in its place, and do not rush to a copy."""
+        self._edited -= {item.id}
+
+    def _record_change(self, lib: Library, *, imported: bool = False) -> None:
+        """Mark what was learned from tags as out of date, and let saved songs follow suit."""
+        changed, edited = self._tags_changed, self._edited
+        self._tags_changed, self._edited = False, set()
         if changed:
             with suppress(Exception):  # The command itself has succeeded.
                 from .library.database import is_set_up
 
                 if is_set_up(lib):
-                    open_database(lib).note_changed_tags()
+                    (db := open_database(lib)).note_changed_tags()
+                    if (edited or imported) and db.has_saved_playlists():
+                        from .library.saved.following import follow_library
+
+                        follow_library(db, None if imported else edited)
 
     def _note_album(self, lib: Library, album: Album) -> None:
         for item in album.items():
@@ -71,7 +85,10 @@ class SoundalikePlugin(BeetsPlugin):
             if imported and Settings.parse(self.config).auto:
                 from .commands import analyze
 
+                self._edited.clear()  # Saved songs are followed after the analysis.
                 self._record_change(lib)
                 analyze.analyse_items(open_database(lib), imported)
+            elif imported:
+                self._record_change(lib, imported=True)
         except Exception as error:  # The import itself has succeeded.
             self._log.warning("the new tracks were not analysed: {}", error)

@@ -12,7 +12,7 @@ TRACE = np.dtype([("seconds", "<f8"), ("level", "<f4"), ("print", f"V{BYTES}"), 
 # How far the fingerprint and the level of the same audio may be off.
 ROUNDING = 0.01, 1e-4
 # With PyAV 19, that release began some excerpts of a Vorbis file a fraction of a second early.
-MISPLACED = 0.2, 0.1
+MISPLACED = 0.2, 0.04
 
 
 def recognised(

@@ -1,6 +1,6 @@
 """Store analyses by audio key, and link items to them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -68,9 +68,10 @@ def in_order_of_audio(db: Database, ids: Sequence[int]) -> list[int]:
     return db.column(statement, id_list(ids))
 
 
-def fingerprints(db: Database, audio_keys: Iterable[bytes]) -> dict[bytes, bytes]:
+def fingerprint(db: Database, audio_key: bytes) -> bytes:
+    """Empty where no analysis has the key."""
     statement = "SELECT fingerprint FROM soundalike_analyses WHERE audio_key = ?"
-    return {key: found for key in set(audio_keys) for found in db.column(statement, key)}
+    return b"".join(db.column(statement, audio_key))
 
 
 def load(db: Database, ids: Sequence[int]) -> tuple[Floats, Floats]:

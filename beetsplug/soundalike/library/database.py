@@ -70,6 +70,9 @@ class Database:
     def is_empty(self) -> bool:
         return not self.rows("SELECT 1 FROM items LIMIT 1")
 
+    def has_saved_playlists(self) -> bool:
+        return bool(self.rows("SELECT 1 FROM soundalike_playlists LIMIT 1"))
+
     def file_at(self, stored_path: bytes) -> Path:
         return Path(os.fsdecode(os.path.join(self.lib.directory, stored_path)))
 
@@ -149,6 +152,17 @@ class SharedDatabase(Database):
                 self._own.lib = Library(self._lib.path, os.fsdecode(self._lib.directory))
         lib: Library = self._own.lib
         return lib
+
+
+class Writes:
+    """Notices any write to the library, in WAL mode too, through a connection that makes none."""
+
+    def __init__(self, db: Database) -> None:
+        self._connection = sqlite3.connect(db.lib.path, db.lib.timeout, check_same_thread=False)
+
+    def count(self) -> int:
+        with explained_errors():
+            return int(self._connection.execute("PRAGMA data_version").fetchone()[0])
 
 
 @contextmanager

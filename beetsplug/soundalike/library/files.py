@@ -11,6 +11,8 @@ from beets.util import displayable_path, syspath
 from ..errors import RUN_ANALYZE, NotAnalysedError
 from .database import IN_LIST, LINKED, Database, id_list
 
+SAMPLED_FILES = 50
+
 
 class State(Enum):
     NEW = auto()
@@ -102,6 +104,19 @@ def unsettled(db: Database) -> tuple[list[File], int]:
     if len(settled) == count and None not in settled:
         return [], count
     return survey(db, set(db.integers("SELECT id FROM items")).difference(settled)), count
+
+
+def missing_among(db: Database, item_ids: Iterable[int]) -> set[int]:
+    statement = f"SELECT id, CAST(coalesce(path, '') AS BLOB) FROM items WHERE id {IN_LIST}"
+    return {i for i, path in db.rows(statement, id_list(item_ids)) if not db.has_file(path)}
+
+
+def all_seem_missing(db: Database) -> bool:
+    """As when the music's drive is not mounted. This looks at files from all over the library."""
+    (last,) = db.column("SELECT coalesce(max(id), 0) FROM items")
+    following = "SELECT CAST(coalesce(path, '') AS BLOB) FROM items WHERE id > ? LIMIT 1"
+    starts = (last * step // SAMPLED_FILES for step in range(SAMPLED_FILES))
+    return not any(db.has_file(path) for i in starts for path in db.column(following, i))
 
 
 def any_waiting(db: Database) -> bool:

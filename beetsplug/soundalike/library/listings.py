@@ -1,5 +1,6 @@
 """Items as light rows, for lists too long to build beets' Items for."""
 
+import json
 import os
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -54,6 +55,10 @@ def required(db: Database, ids: Iterable[int]) -> list[Listing]:
 
 def with_audio(db: Database, audio_key: bytes) -> list[Listing]:
     return _select(db, "audio_key = ?", audio_key)
+
+
+def titled(db: Database, titles: Iterable[str]) -> list[Listing]:
+    return _select(db, f"title {IN_LIST}", json.dumps(list(titles)))
 
 
 def added_at(db: Database, times: Iterable[float]) -> list[Listing]:

@@ -4,6 +4,7 @@ Its rows are analyses, not items, so nothing that happens to items can put a row
 on the wrong song.
 """
 
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -48,6 +49,10 @@ class StoredModel(Mapping[str, NDArray[Any]]):
                 raise SoundalikeError("the model was replaced while in use: try again")
             self._loaded[name] = blobs.decode(*parts)
         return self._loaded[name]
+
+    def is_stored(self) -> bool:
+        """Once it is not, its rows may name analyses that are gone, or are other tracks' now."""
+        return bool(self._db.rows("SELECT 1 FROM soundalike_models WHERE id = ?", self.id))
 
     def load_all(self) -> None:
         """Outlast the stored arrays, which a later refit deletes."""
@@ -136,9 +141,11 @@ def _refit(db: Database, ids: list[int], revision: int) -> None:
         older = "< (SELECT max(id) FROM soundalike_models WHERE parts)"
         tx.mutate(f"DELETE FROM soundalike_arrays WHERE model_id {older}")
         tx.mutate(f"DELETE FROM soundalike_models WHERE id {older}")
+        # By the clock, so that no model has the id of one from before an `uninstall`.
         model_id = tx.mutate(
-            "INSERT INTO soundalike_models (version, fitted_tracks) VALUES (?, ?)",
-            [_version(db), len(ids)],
+            """INSERT INTO soundalike_models (id, version, fitted_tracks)
+               SELECT max(?, coalesce(max(id), 0) + 1), ?, ? FROM soundalike_models""",
+            [time.time_ns() // 10**6, _version(db), len(ids)],
         )
         assert model_id is not None
         _write_part(tx, model_id, 0, fitted)

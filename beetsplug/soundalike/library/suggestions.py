@@ -21,7 +21,7 @@ from .collection import StoredCollection
 from .database import Database
 from .files import File, State
 from .models import rows_of
-from .verifying import until_verified, verified
+from .verifying import until_verified, verified, with_files
 
 
 class Request(NamedTuple):
@@ -51,7 +51,7 @@ class Answer(NamedTuple):
     unusable: list[File]
     """Seeds and unliked tracks that have no analysis."""
     missing: list[File]
-    """Suggestions whose files are out of reach, as on an unmounted drive."""
+    """Suggestions whose files are out of reach, with all others, as on an unmounted drive."""
     collection: StoredCollection
 
 
@@ -65,7 +65,11 @@ class Holder(Protocol):
 class Scene:
     """A request, in terms of a collection's rows and tracks."""
 
-    def __init__(self, collection: StoredCollection, request: Request, barred: set[int]) -> None:
+    def __init__(
+        self, db: Database, collection: StoredCollection, request: Request, barred: set[int]
+    ) -> None:
+        # With the whole library out of reach, a playlist can still be made for later.
+        self._db, self._takes_missing = db, files.all_seem_missing(db)
         self.collection, self.request, self.method = collection, request, METHODS[request.method]
         tracks, self._barred = collection.tracks, barred
         self.seeds, unliked = tracks.with_ids(request.seeds), tracks.with_ids(request.unliked)
@@ -88,7 +92,8 @@ class Scene:
         return np.arange(row_count(self.collection.model)) if rows is None else rows
 
     def tracks_at(self, rows: Ints) -> list[Track]:
-        return [track for track in self.collection.tracks.at_rows(rows) if self.allows(track.id)]
+        tracks = [track for track in self.collection.tracks.at_rows(rows) if self.allows(track.id)]
+        return tracks if self._takes_missing else with_files(self._db, tracks)
 
 
 def best_tracks(scene: Scene) -> list[Choice]:
@@ -129,7 +134,7 @@ def suggest(
         collection = renew()
 
     def attempt(collection: StoredCollection, lost: set[int]) -> tuple[Answer, list[Track]]:
-        scene = Scene(collection.without(request.own_sources), request, barred | lost)
+        scene = Scene(db, collection.without(request.own_sources), request, barred | lost)
         choices = pick(scene)
         tracks = [choice.track for choice in choices]
         found = files.survey(db, [track.id for track in tracks])

@@ -14,10 +14,10 @@ def update(db: Database) -> None:
     mark = crc32(f"{db.revision()}/{db.version}/{tracks}".encode())
     changed = db.column("SELECT value FROM soundalike_state WHERE name = 'updated_at'") != [mark]
     if changed:
-        from .saved import changes  # An unchanged library is spared loading this.
+        from .saved import following  # An unchanged library is spared loading this.
 
         models.update(db)
-        changes.follow_library(db)
+        following.follow_library(db)
     if files.any_analysed(db):
         collection = StoredCollection(db, Care.EVERY_TRACK if changed else Care.EVERY_FOLDER)
         # A query builds a small graph quickly. A large one is kept only for those who use it.

@@ -29,6 +29,11 @@ def verified(db: Database, item_ids: Sequence[int]) -> list[File]:
     return files.survey(db, item_ids)
 
 
+def with_files(db: Database, tracks: Sequence[Track]) -> list[Track]:
+    missing = files.missing_among(db, (track.id for track in tracks))
+    return [track for track in tracks if track.id not in missing]
+
+
 def misranked(db: Database, collection: StoredCollection, tracks: Sequence[Track]) -> list[File]:
     """The files that hold other audio by now. Checking only chosen ones keeps a query quick."""
     ranked_as = {track.id: collection.model["analysis_id"][track.row] for track in tracks}

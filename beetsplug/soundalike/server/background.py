@@ -17,19 +17,26 @@ STALE_SECONDS = 120
 class Held(Generic[T]):
     """A value that requests share, and that is made again now and then from the last one."""
 
-    def __init__(self, make: Callable[[T | None], T]) -> None:
-        self._make, self._lock = make, threading.Lock()
+    def __init__(
+        self, make: Callable[[T | None], T], is_usable: Callable[[T], bool] = lambda _: True
+    ) -> None:
+        self._make, self._is_usable, self._lock = make, is_usable, threading.Lock()
         self.value: T | None = None
         self._made_at = self._due_at = -float("inf")
 
     def get(self) -> T:
-        """Wait only for the first value, or if nobody has kept it fresh."""
+        """Wait only if there is no usable value, or nobody has kept it fresh."""
+        if self.value is not None and not self._is_usable(self.value):
+            return self.renew()
         if self.value is not None and time.monotonic() - self._made_at < STALE_SECONDS:
             return self.value
         return self._made_since(time.monotonic() - STALE_SECONDS)
 
     def renew(self) -> T:
         return self._made_since(time.monotonic())
+
+    def expire(self) -> None:
+        self._made_at = -float("inf")
 
     def seconds_overdue(self) -> float:
         return time.monotonic() - self._due_at

@@ -13,7 +13,7 @@ from ..library import files
 from ..library.browsing.catalogue import Catalogue
 from ..library.browsing.search import Search
 from ..library.collection import StoredCollection
-from ..library.database import Database
+from ..library.database import Database, Writes
 from ..library.finder import Finder
 from ..library.sources.looking import Care
 from .background import Held, Job, message_of
@@ -34,7 +34,7 @@ class Index(NamedTuple):
     search: Search
     finder: Finder
     coverage: files.Coverage
-    file_stamp: tuple[int, int]
+    version: int
     files_revision: int
     analysed_at: float
 
@@ -42,8 +42,9 @@ class Index(NamedTuple):
 class Live:
     def __init__(self, db: Database, analyse: Analyse) -> None:
         self.db, self._analyse = db, analyse
+        self._writes = Writes(db)
         self.index = Held(self._index)
-        self.collection = Held(self._collection)
+        self.collection = Held(self._collection, lambda held: held.model.is_stored())
         self.analysis: Job[None] = Job()
         self.map: Job[Any] = Job()
         self.evaluation: Job[Any] = Job()
@@ -74,13 +75,20 @@ class Live:
         return self.analysis.state == "running" or (lately and index.coverage.waiting > 0)
 
     def note_request(self, *, awaited: bool) -> None:
+        if not self._is_watched():
+            self.index.expire()
+            self.collection.expire()
         self._seen_at = time.monotonic()
         if awaited:
             self._busy_at = self._seen_at
 
+    def _is_watched(self) -> bool:
+        """A server that nobody asks lets the library's disk sleep."""
+        return time.monotonic() - self._seen_at < WATCHED_SECONDS
+
     def _watch(self) -> None:
         while not self._stop.is_set():
-            if time.monotonic() - self._seen_at < WATCHED_SECONDS:
+            if self._is_watched():
                 self._renew()
             self._stop.wait(TICK_SECONDS)
 
@@ -99,11 +107,8 @@ class Live:
             self._stop.wait(ANALYSIS_QUIET_SECONDS)
 
     def _index(self, earlier: Index | None) -> Index:
-        db, status = self.db, self.db.lib.path.stat()
-        # A stamp from the file's last moments could hide a write in the same clock tick.
-        settled = time.time() - status.st_mtime > 2
-        stamp = status.st_mtime_ns, status.st_size
-        if earlier and earlier.file_stamp == stamp:
+        db, version = self.db, self._writes.count()
+        if earlier and earlier.version == version:
             return earlier
         old = earlier.search.catalogue if earlier else None
         catalogue, revision = Catalogue.read(db, old), db.state("files_revision")
@@ -112,7 +117,7 @@ class Live:
             Search(db, catalogue),
             earlier.finder if earlier and catalogue is old else Finder(db),
             files.coverage(db),
-            stamp if settled else (0, 0),
+            version,
             revision,
             time.monotonic() if earlier and earlier.files_revision != revision else analysed_at,
         )

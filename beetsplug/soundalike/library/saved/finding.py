@@ -1,17 +1,21 @@
 """Find a saved playlist's songs in the library as it is now."""
 
 from collections import defaultdict
-from functools import partial
+from collections.abc import Iterable
+from functools import cache, partial
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 
+from ...audio.fingerprint import are_alike
+from ...names import plain
 from ...playlists import Entry
 from ...playlists.editing import Member, Song
 from ...playlists.matching import LENGTH_TOLERANCE
 from ...playlists.paths import PathStyle
-from .. import listings
+from .. import analyses, listings, old_keys
 from ..database import Database
 from ..finder import Finder
 from ..listings import Listing
@@ -38,21 +42,20 @@ def open_playlist(db: Database, playlist_id: int, finder: Finder) -> Opened:
 
 
 def find_songs(db: Database, playlist: Playlist, finder: Finder) -> Opened:
-    """Find each song, and bring up to date those that are found for certain."""
+    """Find each song. A member adopts the track that it finds, to follow it from then on."""
     members = [member for member in playlist.contents.members if not member.removed_at]
     found: dict[int, Listing] = {}
     outdated = False
-    for search in _by_id, _by_date, _by_audio, partial(_as_an_entry, finder, playlist.file):
+    as_an_entry = partial(_as_an_entry, finder, playlist.file)
+    for search in _by_id, _by_date, _by_audio, as_an_entry, _by_sound:
         if not (lost := [member for member in members if member.key not in found]):
             break
         for member, listing in zip(lost, search(db, [m.song for m in lost]), strict=True):
-            if listing and _is(member.song, listing):
+            if listing:
                 audio_key = listing.audio_key or member.song.audio_key
                 song = msgspec.structs.replace(listing.song(), audio_key=audio_key)
                 outdated |= song != member.song
                 found[member.key], member.song = listing, song
-            elif listing and search is not _by_id and _can_stand_in(member.song, listing):
-                found[member.key] = listing  # Only until the song itself is back.
     return Opened(playlist, found, outdated)
 
 
@@ -76,25 +79,24 @@ def entry_of(db: Database, song: Song) -> Entry:
 
 def _is(song: Song, listing: Listing) -> bool:
     """beets reuses ids and paths, and `importadded` can give a whole album one date."""
+    same_path, same_date = song.path == listing.stored_path, song.added == listing.added
     if song.audio_key and listing.audio_key:
         same_audio = song.audio_key == listing.audio_key
     else:
         same_audio = song.seconds == listing.length
-    same_content = same_audio or song.label == listing.label
-    signs = same_content, song.path == listing.stored_path, song.added == listing.added
-    return sum(signs) >= 2 or not song.path
+    if same_date and song.item_id == listing.id and _as_long(song, listing):
+        return True
+    return sum([same_audio or song.label == listing.label, same_path, same_date]) >= 2
 
 
-def _can_stand_in(song: Song, listing: Listing) -> bool:
-    same_length = abs(song.seconds - listing.length) < LENGTH_TOLERANCE
-    return song.audio_key == listing.audio_key != b"" or (
-        same_length and song.label == listing.label
-    )
+def _as_long(song: Song, listing: Listing) -> bool:
+    return abs(song.seconds - listing.length) < LENGTH_TOLERANCE
 
 
 def _by_id(db: Database, songs: list[Song]) -> list[Listing | None]:
     by_id = listings.with_ids(db, (song.item_id for song in songs if song.path))
-    return [by_id.get(song.item_id) if song.path else None for song in songs]
+    found = ((song, by_id.get(song.item_id) if song.path else None) for song in songs)
+    return [listing if listing and _is(song, listing) else None for song, listing in found]
 
 
 def _by_date(db: Database, songs: list[Song]) -> list[Listing | None]:
@@ -102,19 +104,64 @@ def _by_date(db: Database, songs: list[Song]) -> list[Listing | None]:
     dates, by_date = [song.added for song in songs if song.path], defaultdict(list)
     for listing in listings.added_at(db, dates) if dates else []:
         by_date[listing.added, listing.length].append(listing)
-    fitting = (by_date[song.added, song.seconds] if song.path else [] for song in songs)
-    return [found[0] if len(found) == 1 else None for found in fitting]
+    return [
+        _only(one for one in by_date[song.added, song.seconds] if song.path and _is(song, one))
+        for song in songs
+    ]
 
 
 def _by_audio(db: Database, songs: list[Song]) -> list[Listing | None]:
-    def best_copy(song: Song) -> Listing | None:
-        copies = listings.with_audio(db, song.audio_key) if song.audio_key else []
+    def best_copy(song: Song, key: bytes) -> Listing | None:
+        copies = listings.with_audio(db, key) if key else []
         return max(copies, key=lambda c: (_is(song, c), c.label == song.label), default=None)
 
-    return list(map(best_copy, songs))
+    return list(map(best_copy, songs, _keys_of(db, songs)))
 
 
 def _as_an_entry(
     finder: Finder, playlist: Path | None, db: Database, songs: list[Song]
 ) -> list[Listing | None]:
-    return finder.listings(playlist, [entry_of(db, song) for song in songs])
+    """A song that was once found is known too well to make do with a like path or name."""
+
+    def fits(song: Song, listing: Listing) -> bool:
+        same_name = plain(song.label) == plain(listing.label) and _as_long(song, listing)
+        return not song.path or same_name or _is(song, listing)
+
+    found = finder.listings(playlist, [entry_of(db, song) for song in songs])
+    return [one if one and fits(s, one) else None for s, one in zip(songs, found, strict=True)]
+
+
+def _by_sound(db: Database, songs: list[Song]) -> list[Listing | None]:
+    """Another encoding with the song's title, whatever has become of its artist and path."""
+    keys = _keys_of(db, songs)
+    titles = [_titles_in(song.label) if key else [] for song, key in zip(songs, keys, strict=True)]
+    by_title = defaultdict(list)
+    for listing in listings.titled(db, chain(*titles)) if any(titles) else []:
+        by_title[listing.title].append(listing)
+    fingerprint = cache(partial(analyses.fingerprint, db))
+
+    def encoding_of(song: Song, key: bytes, titles: list[str]) -> Listing | None:
+        return _only(
+            one
+            for title in titles
+            for one in by_title[title]
+            if _as_long(song, one) and are_alike(fingerprint(key), fingerprint(one.audio_key))
+        )
+
+    return list(map(encoding_of, songs, keys, titles))
+
+
+def _keys_of(db: Database, songs: list[Song]) -> list[bytes]:
+    renewed = old_keys.successors(db, (song.audio_key for song in songs if song.audio_key))
+    return [renewed.get(song.audio_key, song.audio_key) for song in songs]
+
+
+def _titles_in(label: str) -> list[str]:
+    """A label is "artist - title", and either part may hold a dash of its own."""
+    parts = label.split(" - ")
+    return [" - ".join(parts[start:]) for start in range(len(parts))]
+
+
+def _only(found: Iterable[Listing]) -> Listing | None:
+    fitting = list(found)
+    return fitting[0] if len(fitting) == 1 else None
