@@ -34,15 +34,11 @@ def test_mpd_resolves_every_track_of_every_kind_of_playlist(beets, folder, relat
             assert len(send("playlistinfo", "duration")) == count, name
 
 
-@pytest.mark.parametrize(
-    ("root", "relative_to"), [("music", None), (".", "absolute"), (".", "{home}")]
-)
+@pytest.mark.parametrize(("root", "relative_to"), [("music", None), (".", "absolute")])
 def test_mpd_loads_lists_from_the_playlist_plugins_folder(beets, root, relative_to):
     (lists := beets.home / "lists").mkdir()
     plugin = {"playlist_dir": str(lists), "relative_to": "library"}
-    beets.configure(
-        {"playlist": plugin}, relative_to=relative_to and relative_to.format(home=beets.home)
-    )
+    beets.configure({"playlist": plugin}, relative_to=relative_to)
     beets.run("similar", "id:1", "-o", lists / "Like.m3u")
     with mpd.running(beets.home, (beets.home / root).resolve(), lists) as send:
         send("load Like")

@@ -72,7 +72,7 @@ def read(db: Database, finder: Finder, name: Path, data: bytes, path: Path | Non
 
 def spelling_of(entry: Entry, block: bytes, listing: Listing | None) -> Spelling:
     label = readable(entry.label)
-    from_tags = entry.suggested or bool(listing and label == listing.label)
+    from_tags = bool(listing and label == listing.label)
     path = listing.stored_path if listing else b""
     return Spelling(readable(entry.location), path, block, label, from_tags)
 
@@ -145,7 +145,8 @@ def mended(db: Database, opened: Opened, member: Member, mender: Mender) -> Entr
         return None
     # A line of an unknown code page may be right, and only look wrong.
     entry = old = member.spelled() or Entry("")
-    if location != spelling.location and (moved or not is_legacy(old.location)):
+    is_windows_1252 = spelling.from_tags and is_legacy(old.label)
+    if location != spelling.location and (moved or is_windows_1252 or not is_legacy(old.location)):
         entry = entry._replace(location=location)
     if label != spelling.label and (spelling.from_tags or not is_legacy(old.label)):
         entry = entry._replace(label=label)
