@@ -68,7 +68,7 @@ def test_a_list_under_another_name_does_not_vouch_for_itself(beets, lists):
     (lists / "other.m3u").write_text("Drum Machines/01 Dawn.flac\nDrum Machines/02 Noon.flac")
     os.symlink(path, link := lists / path.name)
     expected = scores(path)
-    link = link.rename(lists / "favourites.m3u")
+    link = link.rename(lists / "summer.m3u")  # Lists are learned from in the order of their names.
     assert scores(path) == expected
     assert scores("-", answer=text) == expected
     link.unlink()
