@@ -8,7 +8,7 @@ import pytest
 from beetsplug.soundalike.errors import SoundalikeError
 from beetsplug.soundalike.playlists.history import Listen, read_history, runs
 from beetsplug.soundalike.playlists.listening import ListenMatcher, run_weight
-from beetsplug.soundalike.playlists.matching import Known
+from beetsplug.soundalike.playlists.lookup import Known
 
 START = 1_706_724_000  # 2024-01-31 18:00 UTC.
 LISTENS = [(START, "Björk", "Jóga"), (START + 300, "A, B", "Two")]

@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 
 from beetsplug.soundalike.errors import SoundalikeError
 from beetsplug.soundalike.playlists import Entry
-from beetsplug.soundalike.playlists.matching import Known, Matcher
+from beetsplug.soundalike.playlists.lookup import Known
+from beetsplug.soundalike.playlists.matching import Matcher
 from beetsplug.soundalike.playlists.paths import PathStyle
 from beetsplug.soundalike.playlists.reading import read_playlist
 from beetsplug.soundalike.playlists.writing import write_playlist

@@ -162,7 +162,7 @@ def why_nothing(db: Database, request: Request, holder: Holder | None = None) ->
     if suggest(db, plain, holder).choices:
         if suggest(db, plain._replace(rules=replace(request.rules, seconds=inf)), holder).choices:
             return "no track that belongs here is short enough for the time that is left"
-        return "the filters for albums, versions and short tracks leave none; try a variety of 0"
+        return "the filters for albums, versions, speech and length leave none; try a variety of 0"
     if not METHODS[request.method].combines:
         return f"the {request.method} method finds no track that shares anything with the seeds"
     return none_left(db, request, "track")

@@ -10,9 +10,7 @@ from urllib.parse import unquote
 
 from . import Entry
 from .endings import Endings, Fit, is_telling
-from .lookup import LENGTH_TOLERANCE, Known, Lookup
-
-__all__ = ["LENGTH_TOLERANCE", "Known", "Matcher"]
+from .lookup import Known, Lookup
 
 # Also such as spotify:track:123.
 URL = re.compile(r"[a-z][a-z0-9+.-]+:(//|[^\s/\\.]+$)", re.IGNORECASE)

@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..audio.fingerprint import are_alike
 from ..names import name_key, plain
 from ..names.artists import Roster
 from ..names.vocabulary import SPEECH
 
-COPY_DIFFERENCE = 0.25  # The share of bits. Unrelated fingerprints differ in half.
 COPY_SECONDS = 5
 VARIOUS_ARTISTS_ID = "89ad4ac3-39f7-470e-963a-56509c546377"
 DISC_NOTE = re.compile(r"\W+(?:dis[ck]|cd) ?\d+\W*$", re.IGNORECASE)
@@ -73,13 +73,8 @@ class Track(NamedTuple):
 
     def is_copy_of(self, other: "Track") -> bool:
         """Whether both are encodings of one recording, whatever their tags say."""
-        if abs(self.seconds - other.seconds) > COPY_SECONDS:
-            return False
-        ours, theirs = (int.from_bytes(track.fingerprint, "big") for track in (self, other))
-        # Steady sound sets no bits, and such fingerprints prove nothing.
-        return (ours ^ theirs).bit_count() < COPY_DIFFERENCE * (
-            ours.bit_count() + theirs.bit_count()
-        )
+        as_long = abs(self.seconds - other.seconds) <= COPY_SECONDS
+        return as_long and are_alike(self.fingerprint, other.fingerprint)
 
 
 def share_an_artist(tracks: Sequence[Track]) -> NDArray[np.bool_]:

@@ -13,7 +13,7 @@ from ...audio.fingerprint import are_alike
 from ...names import plain
 from ...playlists import Entry
 from ...playlists.editing import Member, Song
-from ...playlists.matching import LENGTH_TOLERANCE
+from ...playlists.lookup import LENGTH_TOLERANCE
 from ...playlists.paths import PathStyle
 from .. import analyses, listings, old_keys
 from ..database import Database
