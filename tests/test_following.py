@@ -1,10 +1,13 @@
 """Saved entries keep their songs while files and tags are exchanged, and so does the server."""
 
 import os
+import shutil
 
 import pytest
 import soundfile
 from helpers import encode, song, wait_for
+
+from beetsplug.soundalike.playlists.reading import read_playlist
 
 TITLES = "First", "Second"
 
@@ -87,3 +90,19 @@ def test_missing_files_are_not_suggested(server, beets):
         assert len(found) == 10
         assert not {*found} & {*best}
     assert server.get(f"tracks/{best[0]}")["missing"]
+    beets.run("similar", "-a", "id:1", "-n", 12, "-o", "lists/albums.m3u")
+    beets.run("soundalike", "mixes", "-n", 9, "--seed", 0)
+    for path in (beets.home / "lists").rglob("*.m3u"):
+        assert all((path.parent / entry.location).exists() for entry in read_playlist(path))
+
+
+def test_a_listed_file_that_gets_other_audio_is_learned_from_as_that(beets):
+    listed = [beets.music / "Drum Machines/01 Dawn.flac", beets.music / "Slow Tides/01 Dawn.flac"]
+    beets.run("import", "-s", shutil.copy(listed[0], beets.music / "copy.flac"))
+    (beets.home / "list.m3u").write_text("\n".join(map(str, listed)))
+    beets.configure(playlists="list.m3u")
+    beets.analyze()
+    encode(listed[0], song("Porch Lights"))
+    beets.analyze()
+    query = "similar", "artist:Slow", "title:Dawn", "--method", "cooccurrence", "--variety", 0
+    assert beets.ids(*query) == [1]

@@ -188,3 +188,8 @@ def test_queries_and_other_commands_load_nothing_heavy(analysed, monkeypatch):
     assert "beetsplug.soundalike.library.suggestions" in query
     assert not query & {"av", "scipy", "pywt", "pebble", "soundfile", "tqdm", "ot", "faiss"}
     assert "beetsplug.soundalike.library" not in loaded("ls", "id:1")
+
+
+def test_the_similarity_field_is_that_of_the_query(analysed):
+    shown = analysed.run("similar", "id:1", "-n", 4, "-f", "$similarity").stdout
+    assert shown.split() == ["1.000", "0.750", "0.500", "0.250"]

@@ -51,8 +51,18 @@ def _wake_smartplaylist() -> None:
             plugin.build_queries()  # type: ignore[attr-defined]
 
 
+def scores_of(ranked_ids: Sequence[int]) -> dict[int | None, float]:
+    """Scores can tie, and the order must be the one that keeps artists apart."""
+    return {item_id: 1 - place / len(ranked_ids) for place, item_id in enumerate(ranked_ids)}
+
+
+def note_results(ranked_ids: Sequence[int]) -> None:
+    """Give a command's results their `similarity` too."""
+    _running.scores.update(scores_of(ranked_ids))
+
+
 def similarity(item: Item) -> float:
-    """The item's score under the last `similar:` query to have found it."""
+    """The item's score under the last command or `similar:` query to have found it."""
     return _running.scores.get(item.id, 0.0)
 
 
@@ -90,5 +100,4 @@ class SimilarQuery(FieldQuery[str]):
             return {}
         except SoundalikeError as error:
             raise UserError(f"similar: {error}") from error
-        # Scores can tie, and the order must be the one that keeps artists apart.
-        return {c.track.id: 1 - place / len(choices) for place, c in enumerate(choices)}
+        return scores_of([choice.track.id for choice in choices])

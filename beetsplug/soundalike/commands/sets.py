@@ -43,8 +43,11 @@ def given(
     if not name:
         if options.append:
             raise SoundalikeError("--append needs --playlist")
-        ids = items.required_ids(db, args)
-        in_order = [item["id"] for item in db.lib.items(args)] if options.output else ids
+        in_order = ids = items.required_ids(db, args)
+        if options.output:
+            _, in_order = items.first_reading(
+                db, args, lambda q: [i["id"] for i in db.lib.items(q)]
+            )
         return Given(request._replace(seeds=ids), [(i, False) for i in in_order])
     path = user_path(name)
     if name != PIPE and (not os.path.exists(path) or path.is_dir()):

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from beets import ui
 from beets.library import Item
 
+from .. import queries
 from ..errors import RUN_ANALYZE, SoundalikeError
 from ..library import files, items, listings
 from ..library.database import Database
@@ -62,6 +63,7 @@ def print_tracks(db: Database, options: optparse.Values, answer: Answer, ids: li
                 one |= {"seed_id": seed.id, "seed": seed.label, "reasons": why.reasons}
         print_json(objects)
         return
+    queries.note_results([choice.track.id for choice in answer.choices])
     for item in found:
         ui.print_(format(item))
         if why := whys.get(item["id"]):

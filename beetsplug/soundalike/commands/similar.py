@@ -7,7 +7,7 @@ import shlex
 from beets import ui
 
 from ..errors import SoundalikeError
-from ..library import items, picking
+from ..library import files, items, picking
 from ..library.database import Database
 from ..library.suggestions import Request, none_left, suggest, why_nothing
 from . import showing
@@ -58,9 +58,9 @@ def _albums(db: Database, options: optparse.Values, request: Request, args: list
     if not found:
         showing.tell_none(options, none_left(db, request, "album"))
     if options.output:
-        excluded = answer.collection.tracks.excluded
         ids = [item["id"] for album, _ in found for item in album.items()]
-        showing.write(db, options, [(i, True) for i in ids if i not in excluded])
+        barred = answer.collection.tracks.excluded | files.lost_among(db, ids)
+        showing.write(db, options, [(i, True) for i in ids if i not in barred])
     if not options.json:
         for album, _ in found:
             ui.print_(format(album))

@@ -11,11 +11,15 @@ from ..errors import SoundalikeError
 from . import old_keys
 from .database import IN_LIST, LINKED, Database, id_list, raise_revision
 from .files import File
+from .schema import READ_SOURCES_AGAIN
 
 # Shao's variances overflow float16. With the rest in it, a row fits one 4 KB page.
 FEATURES_TYPE, COMPACT_TYPE = "<f4", "<f2"
 STORE = """REPLACE INTO soundalike_analyses VALUES (
     (SELECT id FROM soundalike_analyses WHERE audio_key = ?), ?, ?, ?, ?, ?, ?, ?)"""
+
+HAD_OTHER_AUDIO = """SELECT 1 FROM soundalike_files JOIN soundalike_analyses a ON a.id = analysis_id
+    WHERE item_id = ? AND audio_key != ?"""
 
 
 class Outcome(NamedTuple):
@@ -45,6 +49,8 @@ def save(db: Database, outcomes: Sequence[Outcome]) -> None:
                 tx.mutate(STORE, [key, key, db.version, *_encode(analysis)])
             elif key and old_key:
                 old_keys.replace(db, tx, old_key, key)
+            if tx.query(HAD_OTHER_AUDIO, [file.item_id, key]):
+                tx.mutate(READ_SOURCES_AGAIN)  # A list that names the file now has another song.
             size, mtime_ns = file.stamp if file.stamp and not retry else (None, None)
             tx.mutate(
                 """REPLACE INTO soundalike_files SELECT id, ?, added, ?, ?, ?,

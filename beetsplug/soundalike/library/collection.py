@@ -25,7 +25,7 @@ from .sources.looking import Care
 from .tracks import Tracks
 
 # Raise this whenever the same lists would give other arrays.
-LEARNING_VERSION = 1
+LEARNING_VERSION = 2
 # In a larger library, it takes too long to learn everything again at each change.
 QUICK_TRACKS = 3000
 

@@ -106,9 +106,11 @@ def unsettled(db: Database) -> tuple[list[File], int]:
     return survey(db, set(db.integers("SELECT id FROM items")).difference(settled)), count
 
 
-def missing_among(db: Database, item_ids: Iterable[int]) -> set[int]:
+def lost_among(db: Database, item_ids: Iterable[int]) -> set[int]:
+    """The items whose files are missing, unless all are: a playlist can then be made for later."""
     statement = f"SELECT id, CAST(coalesce(path, '') AS BLOB) FROM items WHERE id {IN_LIST}"
-    return {i for i, path in db.rows(statement, id_list(item_ids)) if not db.has_file(path)}
+    missing = {i for i, path in db.rows(statement, id_list(item_ids)) if not db.has_file(path)}
+    return set() if missing and all_seem_missing(db) else missing
 
 
 def all_seem_missing(db: Database) -> bool:

@@ -25,7 +25,7 @@ from .collection import StoredCollection
 from .database import Database
 from .items import ATTRIBUTE
 from .tracks import Tracks
-from .verifying import until_verified
+from .verifying import until_verified, with_files
 
 FOLDER = "Soundalike Mixes"
 
@@ -39,17 +39,19 @@ def draw(db: Database, *, count: int, rules: Rules) -> list[Mix]:
     def attempt(collection: StoredCollection, lost: set[int]) -> tuple[list[Mix], list[Track]]:
         tracks, barred = collection.tracks, lost | collection.tracks.excluded
         model, rows, favour = collection.model, tracks.rows_except(barred), _favour(db, collection)
-        tracks_at = partial(_candidates, tracks, barred)
+        tracks_at = partial(_candidates, db, tracks, barred)
         drawn = list(mixes.draw(model, rows, favour, tracks_at, count=count, rules=rules))
         named = [Mix(mixes.name_of(mix), [track.id for track in mix]) for mix in drawn]
         return named, [track for mix in drawn for track in mix]
 
     files.require_analyses(db)
+    if files.all_seem_missing(db):
+        raise SoundalikeError("the music's files are missing: mount their drive, and try again")
     return until_verified(db, StoredCollection(db), partial(StoredCollection, db), attempt)
 
 
-def _candidates(tracks: Tracks, barred: set[int], rows: Ints) -> list[Track]:
-    return [track for track in tracks.at_rows(rows) if track.id not in barred]
+def _candidates(db: Database, tracks: Tracks, barred: set[int], rows: Ints) -> list[Track]:
+    return with_files(db, [track for track in tracks.at_rows(rows) if track.id not in barred])
 
 
 def _favour(db: Database, collection: StoredCollection) -> Floats:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..errors import naming
 from ..playlists import OUR_COMMENT, Entry, mending, rewriting
-from ..playlists.matching import Known
+from ..playlists.lookup import Known
 from ..playlists.pairing import paired
 from ..playlists.reading import m3u_entries, parse_exactly, playlist_bytes, readable_entry
 from ..playlists.text import exact, is_legacy, readable

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..errors import SoundalikeError, writing_to
 from ..playlists import Entry
-from ..playlists.matching import Known
+from ..playlists.lookup import Known
 from ..playlists.paths import PathStyle, style_of
 from . import listings
 from .database import Database

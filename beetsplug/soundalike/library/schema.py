@@ -1,5 +1,7 @@
 """Our tables. The stored schema version is the number of migrations applied."""
 
+READ_SOURCES_AGAIN = "UPDATE soundalike_sources SET revision = 'outdated'"
+
 CREATE_TABLES = (
     "CREATE TABLE soundalike_state (name TEXT PRIMARY KEY, value INTEGER NOT NULL)",
     "INSERT INTO soundalike_state VALUES ('schema_version', 0), "
@@ -108,21 +110,20 @@ ADD_OLD_KEYS = (
 
 ADD_RECEIPTS_AND_MARKS = (
     # The latest requests that came with a token. `undo` is the JSON of an edit.
-    """CREATE TABLE IF NOT EXISTS soundalike_receipts (
+    """CREATE TABLE soundalike_receipts (
         token TEXT NOT NULL,
         playlist_id INTEGER NOT NULL,
         undo BLOB
     )""",
     # Which entries of a playlist file are our suggestions: see `Marks`.
-    """CREATE TABLE IF NOT EXISTS soundalike_marks (
+    """CREATE TABLE soundalike_marks (
         path BLOB PRIMARY KEY,
         seen_at REAL NOT NULL,
         digest TEXT NOT NULL,
         item_ids TEXT NOT NULL,
         songs TEXT NOT NULL
     )""",
-    # Have these read again, to note their marks and why entries are not matched.
-    "UPDATE soundalike_sources SET stamp = '' WHERE NOT is_history AND (suggested OR unmatched)",
+    READ_SOURCES_AGAIN,  # To note their marks, and to match their entries anew.
 )
 
 MIGRATIONS = (CREATE_TABLES, ADD_PLAYLISTS, ADD_PROPOSALS, ADD_OLD_KEYS, ADD_RECEIPTS_AND_MARKS)

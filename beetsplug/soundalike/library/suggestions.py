@@ -68,8 +68,7 @@ class Scene:
     def __init__(
         self, db: Database, collection: StoredCollection, request: Request, barred: set[int]
     ) -> None:
-        # With the whole library out of reach, a playlist can still be made for later.
-        self._db, self._takes_missing = db, files.all_seem_missing(db)
+        self._db = db
         self.collection, self.request, self.method = collection, request, METHODS[request.method]
         tracks, self._barred = collection.tracks, barred
         self.seeds, unliked = tracks.with_ids(request.seeds), tracks.with_ids(request.unliked)
@@ -93,7 +92,7 @@ class Scene:
 
     def tracks_at(self, rows: Ints) -> list[Track]:
         tracks = [track for track in self.collection.tracks.at_rows(rows) if self.allows(track.id)]
-        return tracks if self._takes_missing else with_files(self._db, tracks)
+        return with_files(self._db, tracks)
 
 
 def best_tracks(scene: Scene) -> list[Choice]:

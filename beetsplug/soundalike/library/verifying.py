@@ -30,7 +30,7 @@ def verified(db: Database, item_ids: Sequence[int]) -> list[File]:
 
 
 def with_files(db: Database, tracks: Sequence[Track]) -> list[Track]:
-    missing = files.missing_among(db, (track.id for track in tracks))
+    missing = files.lost_among(db, (track.id for track in tracks))
     return [track for track in tracks if track.id not in missing]
 
 

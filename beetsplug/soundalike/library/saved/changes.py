@@ -2,10 +2,10 @@
 
 import threading
 from collections.abc import Callable, Generator, Iterable
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import NamedTuple
 
-from ...errors import LibraryBusyError, NotFoundError
+from ...errors import LibraryBusyError
 from ...playlists.editing import (
     Add,
     AnyEdit,
@@ -104,14 +104,6 @@ def repeated(db: Database, opened: Opened, token: str) -> Changed | None:
     """The answer to a request that has been carried out already."""
     undo = receipts.undo_given(db, token, opened.playlist.id)
     return Changed(opened, undo) if undo else None
-
-
-def follow_library(db: Database) -> None:
-    """Store what is now known of each song, for the day that its item is replaced."""
-    finder = Finder(db)
-    for summary in store.summaries(db):
-        with suppress(NotFoundError):  # Deleted just now.
-            change(db, summary.id, finder, lambda _: None)
 
 
 def _new_songs(db: Database, opened: Opened, members: list[Member], ids: list[int]) -> list[Song]:
