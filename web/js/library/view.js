@@ -25,14 +25,20 @@ let beforeSearch = link("albums");
 
 /** @param {typeof shown} page */
 function reveal(page) {
-  const lostFocus = shown !== page && shown?.element.contains(document.activeElement);
+  const former = shown;
+  const losesFocus = former !== page && pane.matches(":focus, :has(> .scroller:focus-within)");
   shown = page;
-  for (const other of kept.values()) other.element.hidden = other !== page;
+  if (former) former.element.hidden = true;
+  if (page) page.element.hidden = false;
   page?.draw();
-  if (lostFocus) focusFirst();
+  if (losesFocus) focusFirst();
 }
 
-const focusFirst = () => enterPane("library");
+function focusFirst() {
+  enterPane("library");
+  // With no result to go to, the user will want to type on.
+  if (search.value && pane.matches(":focus")) search.focus();
+}
 
 async function load() {
   const { name, params } = wanted;

@@ -1,6 +1,7 @@
 import { clamp } from "../format.js";
 
 /** @typedef {{x: number, y: number}} Point */
+/** @typedef {{left: number, right: number, top: number, bottom: number}} Bounds */
 
 const MARGIN = 28;
 const MOST_ZOOM = 200;
@@ -15,10 +16,14 @@ export class Camera extends EventTarget {
 
   /** Pixels to a unit of the map. */
   get scale() {
-    const { left, right, top, bottom } = this.bounds;
+    return this.zoom * this.#scaleFor(this.bounds);
+  }
+
+  /** @param {Bounds} part */
+  #scaleFor({ left, right, top, bottom }) {
     const across = (this.width - 2 * MARGIN) / (right - left + 1);
     const down = (this.height - 2 * MARGIN) / (bottom - top + 1);
-    return this.zoom * Math.min(across, down);
+    return Math.min(across, down);
   }
 
   /** @type {(point: Point) => Point} */
@@ -60,8 +65,13 @@ export class Camera extends EventTarget {
   }
 
   fit() {
-    this.zoom = 1;
-    const { left, right, top, bottom } = this.bounds;
+    this.frame(this.bounds);
+  }
+
+  /** @param {Bounds} part Brought into sight whole, zooming out no further than that takes. */
+  frame(part) {
+    this.zoom = clamp(this.#scaleFor(part) / this.#scaleFor(this.bounds), 1, this.zoom);
+    const { left, right, top, bottom } = this.zoom === 1 ? this.bounds : part;
     this.lookAt({ x: (left + right) / 2, y: (top + bottom) / 2 });
   }
 

@@ -7,6 +7,7 @@ import { artistName, spoken } from "../format.js";
 import { trackCover } from "../ui/cover.js";
 import { byId, fill, lines, setVariables } from "../ui/dom.js";
 import { announce } from "../ui/notices.js";
+import { plainRow } from "../ui/row.js";
 import { trackRow } from "../ui/track-row.js";
 import { camera } from "./camera.js";
 import { points } from "./layout.js";
@@ -45,5 +46,10 @@ export async function pick(id) {
 export function unpick() {
   nextPickSignal();
   picked.value = undefined;
-  fill(byId("map-pick"), null, () => null);
+  // The row keeps its room, so that the map does not move under a press.
+  fill(byId("map-pick"), null, () =>
+    plainRow("map", "Neighbours sound alike", "The line is your playlist"),
+  );
 }
+
+unpick();

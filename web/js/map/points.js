@@ -10,10 +10,15 @@ export class Points {
     this.y = Float32Array.from(y);
     this.region = Uint8Array.from(region);
     this.regions = regions;
-    const [xs, ys] = [this.x.toSorted(), this.y.toSorted()];
-    const [left = 0, right = 0, top = 0, bottom = 0] = [xs[0], xs.at(-1), ys[0], ys.at(-1)];
-    this.bounds = { left, right, top, bottom };
+    this.bounds = this.boundsOf();
     this.indices = new Map(ids.map((id, index) => [id, index]));
+  }
+
+  /** @param {Uint8Array} [flags] By index. Without them, all points count. */
+  boundsOf(flags) {
+    const [xs, ys] = [this.x, this.y].map((axis) => axis.filter((_, i) => flags?.[i] ?? 1).sort());
+    const [left = 0, right = 0, top = 0, bottom = 0] = [xs[0], xs.at(-1), ys[0], ys.at(-1)];
+    return { left, right, top, bottom };
   }
 
   /** @param {number | undefined} id */

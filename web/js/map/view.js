@@ -55,10 +55,17 @@ watch([points], () => {
   if (camera.zoom === 1) camera.fit();
 });
 
-new ResizeObserver(([{ contentRect }]) => {
-  Object.assign(camera, { width: contentRect.width || 1, height: contentRect.height || 1 });
+/** Keeps all of the selection in sight, whose bar takes some of the canvas's room. */
+function adjustCamera() {
+  if (!canvas.checkVisibility()) return;
+  const { width, height } = canvas.getBoundingClientRect();
+  Object.assign(camera, { width: width || 1, height: height || 1 });
+  if (selected.value?.includes(1)) camera.frame(points.value.boundsOf(selected.value));
   draw();
-}).observe(canvas);
+}
+
+new ResizeObserver(adjustCamera).observe(canvas);
+watch([selected], adjustCamera);
 
 /** @param {Point} at */
 const trackAt = (at) => points.value.nearest(camera.toMap(at), REACH / camera.scale);

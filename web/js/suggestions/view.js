@@ -53,7 +53,7 @@ function suggestionRow({ track, seed, reasons }) {
 const list = new List({
   label: "Suggestions",
   scroller,
-  geometry: asRows(5.25),
+  geometry: asRows(5.5),
   key: (/** @type {Suggestion} */ suggestion) => suggestion.track.id,
   render: suggestionRow,
 });
