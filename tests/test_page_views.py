@@ -1,14 +1,29 @@
 """The page's library, map and taste views."""
 
 import re
+from urllib.parse import urlsplit
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from browser import centre, chromium, tab, visit  # noqa: F401
+from browser import Tab, centre, chromium, tab, visit  # noqa: F401
 from helpers import song
 from playwright.sync_api import expect
+from shared_page import found, open_tab, shared_server  # noqa: F401
 
 # ruff: noqa: F811
+
+
+@pytest.fixture(scope="module")
+def shared_beets(analysed, tmp_path_factory):
+    """One album is filed under Zither Club, who play only its last track."""
+    beets = analysed.copy_to(tmp_path_factory.mktemp("views"))
+    beets.sql(
+        """UPDATE items SET albumartist = 'Zither Club',
+            artist = iif(title = 'Night', 'Zither Club', 'Abacus') WHERE artist = 'Fog Machines'"""
+    )
+    (beets.home / "lists").mkdir()
+    beets.configure(playlists="lists")
+    return beets
 
 
 def test_searching_browsing_and_adding_by_keyboard(tab):
@@ -39,6 +54,113 @@ def test_searching_browsing_and_adding_by_keyboard(tab):
     expect(tab.page.get_by_role("application")).to_be_focused()
     tab.press("1")
     expect(tab.rows("Tracks").locator(":focus")).to_contain_text("Dawn")
+
+
+def test_an_artist_has_a_page_of_their_own_among_those_of_an_album(open_tab):
+    tab = open_tab()
+    tab.search.fill("album:Fog title:Night")
+    tab.button("Actions: Night by Zither Club").click()
+    tab.page.get_by_role("menuitem", name="Go to artist").click()
+    expect(tab.page.locator(".hero h2")).to_have_text("Zither Club")
+    expect(tab.page.locator(".hero p")).to_have_text("1 track")
+    tab.button("Add all").click()
+    expect(tab.titles()).to_have_text(["Night"])
+
+
+def test_the_focus_passes_to_a_page_that_replaces_one_of_its_kind(open_tab):
+    tab = open_tab()
+    focused = tab.page.locator(":focus")
+    tab.page.get_by_role("link", name="A Day of Low Passes").click()
+    similar = tab.rows("Similar albums").first
+    name = similar.locator(".title").inner_text()
+    similar.get_by_role("link").press("Enter")
+    expect(tab.page.locator(".hero h2")).to_have_text(name)
+    expect(tab.rows("Tracks").locator(":focus")).to_contain_text("Dawn")
+
+    tab.search.fill("title:Noon")
+    expect(tab.titles("Tracks").first).to_have_text("Noon")
+    # In one go, so that Enter comes before the results.
+    type_and_enter = """(field, value) => {
+      field.focus();
+      Object.assign(field, { value }).dispatchEvent(new Event("input"));
+      field.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter" }));
+    }"""
+    tab.search.evaluate(type_and_enter, "title:Dusk")
+    expect(tab.titles("Tracks").first).to_have_text("Dusk")
+    expect(focused).to_have_count(1)
+    expect(tab.page.locator("#library li :focus")).to_be_visible()
+    tab.search.evaluate(type_and_enter, "title:Teatime")
+    expect(tab.page.get_by_text("Nothing matches")).to_be_visible()
+    expect(tab.search).to_be_focused()
+
+
+def test_a_refused_filter_leaves_no_suggestions(open_tab, shared_server):
+    tab = open_tab(found(shared_server, "artist:Sine"))
+    tab.tolerate("400")
+    suggestions, field = tab.rows("Suggestions"), tab.page.get_by_label("Suggest only from")
+    expect(suggestions.first).to_be_visible()
+    field.fill("year:19x")
+    expect(tab.page.locator("#suggested")).to_contain_text("19x")
+    assert suggestions.count() == 0
+    field.fill("title:Dusk genres:Techno")
+    expect(suggestions).to_have_count(3)
+
+
+def test_the_steering_outlasts_a_reload(open_tab, shared_server):
+    tab = open_tab(found(shared_server, "artist:Sine"))
+    page, query = tab.page, "title:Dusk genres:Techno"
+    expect(tab.rows("Suggestions").first).to_be_visible()
+    page.get_by_label("Suggest only from").fill(query)
+    page.get_by_label("Variety").fill("0.85")
+    tab.button("Advanced").click()
+    page.get_by_label("Method").select_option("sound")
+    page.reload()
+    expect(page.get_by_label("Suggest only from")).to_have_value(query)
+    expect(page.get_by_label("Variety")).to_have_value("0.85")
+    expect(page.get_by_label("Method")).to_have_value("sound")
+    expect(tab.rows("Suggestions")).to_have_count(3)
+
+
+def test_more_like_this_ends_with_the_playlist_that_it_was_asked_in(open_tab):
+    tab = open_tab()
+    focus = tab.page.locator("#focus")
+    tab.go("Tracks")
+    for adding in False, True:
+        tab.rows("Tracks").get_by_role("button").first.press("m")
+        if adding:
+            tab.rows("Suggestions").get_by_role("button", name="Add").first.click()
+            expect(tab.titles()).to_have_count(1)
+        expect(focus).to_contain_text("More like Dawn")
+        tab.choose("New playlist")
+        expect(focus).to_be_hidden()
+        expect(tab.rows("Suggestions")).to_have_count(0)
+
+
+def test_taste_follows_the_playlist_folder(open_tab, shared_beets):
+    tab = open_tab()
+    tab.go("Taste")
+    expect(tab.page.locator("#sources-note")).to_contain_text("Nothing yet")
+    paths = shared_beets.sql("SELECT path FROM items WHERE title = 'Noon'")
+    file = shared_beets.home / "lists" / "midday.m3u"
+    file.write_bytes(b"\n".join(path for (path,) in paths))
+    expect(tab.rows("Sources")).to_contain_text(["midday"])
+    file.unlink()
+    tab.go("Library")
+    tab.go("Taste")
+    expect(tab.page.locator("#sources-note")).to_contain_text("Nothing yet")
+
+
+def test_taste_forgets_a_test_that_a_restart_ended(chromium, beets):
+    with chromium.new_context() as context:
+        with beets.serving() as server:
+            tab = Tab(context, server, [])
+            tab.go("Taste")
+            tab.button("Run the test").click()
+            expect(tab.page.locator("#evaluation")).to_contain_text("Testing")
+        expect(tab.page.locator("#banner")).to_contain_text("cannot be reached")
+        with beets.serving("--port", urlsplit(server.url).port):
+            expect(tab.page.locator("#evaluation")).to_be_empty()
+            expect(tab.button("Run the test")).to_be_enabled()
 
 
 def test_long_lists_are_rendered_in_part_and_added_whole(visit, beets):
@@ -101,7 +223,7 @@ def test_the_map_plays_tracks_and_selects_seeds(tab):
     expect(tab.page.locator("#summary")).to_contain_text("20 tracks")
 
     # The topmost track lies at a known place: the layout is centred, and fills one dimension.
-    layout = tab.server.finished("map")
+    layout, box = tab.server.finished("map"), canvas.bounding_box()
     spans = [max(layout[axis]) - min(layout[axis]) for axis in "xy"]
     scale = min((box["width"] - 56) / spans[0], (box["height"] - 56) / spans[1])
     index = layout["y"].index(min(layout["y"]))

@@ -63,7 +63,7 @@ export const card = (group) => Object.assign(groupRow(group), { className: "card
 /** @param {Group} group */
 export function hero(group) {
   const { kind, name, about, size } = group;
-  const play = async () => playTracks(await tracksOf(group), name);
+  const play = () => playTracks(() => tracksOf(group), name);
   const findAlike = async () => moreLike(await idsOf(group), name);
   return h(
     "div",

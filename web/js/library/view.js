@@ -1,6 +1,7 @@
 import { latestOnly, onApiError } from "../api.js";
 import { watch } from "../cell.js";
 import { count } from "../format.js";
+import { wrongMarks } from "../player/player.js";
 import { go, link, route } from "../router.js";
 import { status, versions } from "../status.js";
 import { byId, onKeys } from "../ui/dom.js";
@@ -90,7 +91,7 @@ watch([route], () => {
     tab.ariaCurrent = tab.hash === link(wanted.name) ? "page" : null;
   }
 });
-watch([route, versions.library], refresh);
+watch([route, versions.library, wrongMarks], refresh);
 
 watch([status], () => {
   if (!status.value) return;

@@ -1,6 +1,7 @@
+/** @import {Cue} from "./player.js" */
 import { watch } from "../cell.js";
 import { artistName, clock, facts } from "../format.js";
-import { members } from "../playlist/store.js";
+import { members, playlist } from "../playlist/store.js";
 import { coverUrl } from "../ui/cover.js";
 import { byId, enable, fill, icon, onPress, setVariables } from "../ui/dom.js";
 import { plainRow } from "../ui/row.js";
@@ -13,11 +14,13 @@ const SKIP_SECONDS = 10;
 const position = byId("seek", "input");
 const volume = byId("volume", "input");
 
+/** @type {Cue | null} What was playing when the thumb was taken hold of. */
+let held = null;
+
 function showTime() {
   const length = Number.isFinite(audio.duration) ? audio.duration : (now.value?.track.length ?? 0);
   position.max = String(Math.floor(length));
-  // The thumb stays with the user while it is held.
-  if (!position.matches(":active")) position.valueAsNumber = audio.currentTime;
+  if (!held) position.valueAsNumber = audio.currentTime;
   const elapsed = clock(position.valueAsNumber);
   position.ariaValueText = `${elapsed} of ${clock(length)}`;
   setVariables(position, { filled: length && position.valueAsNumber / length });
@@ -25,17 +28,21 @@ function showTime() {
   byId("duration").textContent = clock(length);
 }
 
-watch([now], () => {
-  const cue = now.value;
-  fill(byId("now"), cue, (cue) =>
-    cue
-      ? trackRow(cue.track, { details: [facts(artistName(cue.track.artist), cue.source)] })
+watch([now, playlist], () => {
+  const shown = now.value && { track: now.value.track, source: now.value.programme.name };
+  fill(byId("now"), shown, (shown) =>
+    shown
+      ? trackRow(shown.track, { details: [facts(artistName(shown.track.artist), shown.source)] })
       : plainRow("disc", "Nothing playing", "Press any track to hear it"),
   );
+});
+
+watch([now], () => {
+  const cue = now.value;
   byId("player").classList.toggle("idle", !cue);
   position.disabled = !cue;
   enable("previous", cue);
-  enable("next", cue?.after);
+  enable("next", cue?.programme.neighbour);
   showTime();
   if (!cue) return;
   const { id, title, artist, album } = cue.track;
@@ -57,9 +64,20 @@ onPress("next", next);
 
 for (const type of ["timeupdate", "durationchange"]) audio.addEventListener(type, showTime);
 position.addEventListener("input", () => {
-  seek(position.valueAsNumber);
+  if (!held) seek(position.valueAsNumber);
   showTime();
 });
+
+// A drag takes effect when it is let go, as passing the end would change the track under it.
+position.addEventListener("pointerdown", ({ button }) => {
+  if (button === 0) held = now.value;
+});
+for (const type of ["pointerup", "pointercancel"]) {
+  addEventListener(type, () => {
+    if (held && held === now.value) seek(position.valueAsNumber);
+    held = null;
+  });
+}
 
 function applyVolume() {
   audio.volume = volume.valueAsNumber;

@@ -5,17 +5,19 @@ import { sentence } from "../format.js";
 import { byId } from "../ui/dom.js";
 import { toast } from "../ui/notices.js";
 
+/** @typedef {1 | -1} Step */
+/** @typedef {{track: Track, programme: Programme, key?: number | string}} Cue A track to play. */
+
 /**
- * A track to play, which knows its neighbours. They are looked up late, so as to follow edits.
- * @typedef {object} Cue
- * @property {Track} track
- * @property {string} source What it is being played from.
- * @property {number} [key] Its entry in the playlist.
- * @property {() => Promise<Cue | undefined> | Cue | undefined} [after]
- * @property {() => Cue | undefined} [before]
- * @property {() => void} [onLast] Runs on finding that nothing comes after it.
+ * What a track is played from. Nothing is queued: it is asked for each track when that is due.
+ * @typedef {object} Programme
+ * @property {string} name
+ * @property {(cue: Cue, step: Step) => Promise<Cue | undefined>} [neighbour]
+ * @property {(cue: Cue) => unknown} [follow] Runs when the cue or the open playlist changes.
+ * @property {() => void} [onEnd] Runs on finding that nothing comes next.
  */
 
+export const DRIVE_HINT = "Is the drive with your music connected?";
 const RESTART_AFTER_SECONDS = 3;
 const MOST_FAILURES_IN_A_ROW = 5;
 const BROWSER_FAULT = "the browser cannot decode it, or has no sound output";
@@ -25,8 +27,14 @@ export const audio = byId("audio", "audio");
 export const now = new Cell(/** @type {Cue | null} */ (null));
 export const paused = new Cell(true);
 export const loading = new Cell(false);
+/** Counts the files that proved to be there or gone against their marks, so that lists reload. */
+export const wrongMarks = new Cell(0);
 
 let failures = 0;
+/** @type {Step} The way in which tracks that fail are passed over. */
+let heading = 1;
+/** @type {(() => unknown) | undefined} What Play tries again, after a failure. */
+let retry;
 
 /** @param {Track} track */
 const audioRoute = (track) => `tracks/${track.id}/audio`;
@@ -45,39 +53,46 @@ function load(route, start) {
   resume();
 }
 
-/** @param {Cue} cue */
-export function play(cue, start = 0) {
+/** @type {(cue: Cue, start?: number, step?: Step) => void} */
+export function play(cue, start = 0, step = 1) {
+  [heading, retry] = [step, undefined];
   load(audioRoute(cue.track), start);
   now.value = cue;
 }
 
 /** @param {Track} track */
-export const preview = (track) => play({ track, source: "Preview" }, track.preview);
+export const preview = (track) => play({ track, programme: { name: "Preview" } }, track.preview);
 
 export function toggle() {
   if (!now.value) return;
-  if (audio.error) play(now.value);
-  else if (audio.paused) resume();
-  else audio.pause();
+  if (!audio.paused) audio.pause();
+  else return retry ? retry() : resume();
 }
 
-export async function next() {
+/**
+ * @param {Step} step
+ * @param {(cue: Cue) => unknown} atLimit Runs if there is no track that way.
+ */
+async function move(step, atLimit) {
   const cue = now.value;
-  const following = await cue?.after?.();
-  if (now.value !== cue) return;
-  if (following) play(following);
-  else cue?.onLast?.();
+  const found = await cue?.programme.neighbour?.(cue, step);
+  if (!cue || now.value !== cue) return;
+  if (found) play(found, 0, step);
+  else await atLimit(cue);
 }
+
+export const next = () => move(1, (cue) => cue.programme.onEnd?.());
 
 export function previous() {
-  const earlier = audio.currentTime < RESTART_AFTER_SECONDS && now.value?.before?.();
-  if (earlier) play(earlier);
-  else seek(0);
+  const restart = () => seek(0);
+  return audio.currentTime < RESTART_AFTER_SECONDS ? move(-1, restart) : restart();
 }
 
 /** @param {number} seconds */
 export function seek(seconds) {
-  if (now.value) audio.currentTime = seconds;
+  if (!now.value) return;
+  if (!audio.error) retry = undefined;
+  audio.currentTime = seconds;
 }
 
 /** @param {number} seconds */
@@ -88,7 +103,7 @@ const probe = (route) => request(route, { headers: { Range: "bytes=0-0" } });
 
 /** Has any transcoding of the next track done by the time it is due. */
 async function warmNext() {
-  const following = await now.value?.after?.();
+  const following = await now.value?.programme.neighbour?.(now.value, 1);
   if (following) await probe(audioRoute(following.track));
 }
 
@@ -101,27 +116,36 @@ function giveUp(cue, error) {
   audio.pause();
   paused.value = true;
   loading.value = false;
+  retry = () => play(cue, audio.currentTime);
   toast(`“${cue.track.title}” cannot be played. ${sentence(error.message)}`);
-  if (isTemporary(error) || !cue.after) return;
+  const missing = failedWith(error, 404);
+  if (missing && !cue.track.missing) wrongMarks.value++;
+  if (isTemporary(error) || !cue.programme.neighbour) return;
   // Many failures mean a missing drive, which going on would not cure.
-  if (++failures < MOST_FAILURES_IN_A_ROW) return next();
+  if (++failures < MOST_FAILURES_IN_A_ROW) return heading > 0 ? next() : move(-1, next);
   failures = 0;
-  const hint = failedWith(error, 404) ? " Is the drive with your music connected?" : "";
-  toast(`Stopped, as several tracks cannot be played.${hint}`);
+  toast(`Stopped, as several tracks cannot be played. ${missing ? DRIVE_HINT : ""}`);
 }
 
 audio.addEventListener("error", () => {
   const cue = now.value;
   if (!cue) return;
-  if (audio.src.endsWith(AS_FLAC)) return giveUp(cue, new Error(BROWSER_FAULT));
   const route = audioRoute(cue.track) + AS_FLAC;
   probe(route).then(
-    () => now.value === cue && load(route, audio.currentTime),
+    () => {
+      if (audio.src.endsWith(AS_FLAC)) return giveUp(cue, new Error(BROWSER_FAULT));
+      if (now.value === cue) load(route, audio.currentTime);
+    },
     (error) => giveUp(cue, error),
   );
 });
 
+audio.addEventListener("loadedmetadata", () => {
+  if (now.value?.track.missing) wrongMarks.value++;
+});
+
 audio.addEventListener("playing", () => {
+  heading = 1;
   // Only a head start: what fails here is reported when the track is due.
   warmNext().catch(() => {});
 });
@@ -132,7 +156,12 @@ audio.addEventListener("timeupdate", () => {
   if (played.length && played.end(0) - played.start(0) > 1) failures = 0;
 });
 
-audio.addEventListener("ended", next);
+audio.addEventListener("ended", () =>
+  next().catch((error) => {
+    retry = next;
+    throw error;
+  }),
+);
 
 for (const type of ["play", "pause", "waiting", "playing", "canplay"]) {
   audio.addEventListener(type, () => {

@@ -1,68 +1,64 @@
-/** @import {Entry, Playlist, Track} from "../types.js" */
-/** @import {Cue} from "./player.js" */
-import { playlist } from "../playlist/store.js";
-import { play } from "./player.js";
+/** @import {Playlist, Track} from "../types.js" */
+import { failedWith, get, onApiError } from "../api.js";
+import { watch } from "../cell.js";
+import { onScreen, playlist } from "../playlist/store.js";
+import { versions } from "../status.js";
+import { audio, now, play, wrongMarks } from "./player.js";
+import { Sequence } from "./sequence.js";
 
 /**
- * @param {Track[]} tracks
- * @param {string} source
+ * @param {() => Promise<Track[]>} fetchTracks
+ * @param {string} name
  */
-export function playTracks(tracks, source) {
-  /** @type {(index: number) => Cue | undefined} */
-  const cueAt = (index) =>
-    tracks[index] && {
-      track: tracks[index],
-      source,
-      after: () => cueAt(index + 1),
-      before: () => cueAt(index - 1),
-    };
-  const first = cueAt(0);
-  if (first) play(first);
+export async function playTracks(fetchTracks, name) {
+  let listing = { name, entries: /** @type {{key: string, track: Track}[]} */ ([]) };
+  let readAt = "";
+
+  async function read() {
+    const version = versions.library.value;
+    const entries = (await fetchTracks()).map((track) => ({ key: `track ${track.id}`, track }));
+    [listing, readAt] = [{ name, entries }, version];
+    return listing;
+  }
+
+  const known = () => (readAt === versions.library.value ? listing : undefined);
+  const [first] = (await read()).entries;
+  if (first) play({ ...first, programme: new Sequence({ known, read }) });
 }
 
-/** @param {Entry} entry */
-const playable = (entry) => entry.track;
-
-/**
- * The entries on each side of one. If it was removed, its place is before the first of its former
- * followers that is left.
- * @param {number} key
- * @param {Entry[]} former
- * @param {Entry[]} entries
- */
-function around(key, former, entries) {
-  const places = new Map(entries.map((entry, index) => [entry.key, index]));
-  const onward = former.slice(former.findIndex((entry) => entry.key === key));
-  const anchor = onward.find((entry) => places.has(entry.key));
-  const place = places.get(anchor?.key ?? key) ?? entries.length;
-  return {
-    earlier: entries.slice(0, place),
-    later: entries.slice(place + Number(places.has(key))),
-  };
+/** @param {number} id Also brings the rows up to date, if it is on screen. */
+async function readPlaylist(id) {
+  /** @type {Playlist} */
+  const latest = await get(`playlists/${id}`);
+  if (playlist.value?.id !== id) return latest;
+  onScreen.value.accept(latest);
+  return playlist.value;
 }
 
-/**
- * @param {Playlist} then The playlist when the entry was cued, which plays on if another is opened.
- * @param {Entry | undefined} entry
- * @returns {Cue | undefined}
- */
-function entryCue(then, entry) {
-  if (!entry?.track) return undefined;
-  const latest = () => (playlist.value?.id === then.id ? playlist.value : then);
-  const sides = () => around(entry.key, then.entries, latest().entries);
-  return {
-    track: entry.track,
-    source: then.name,
-    key: entry.key,
-    after: () => entryCue(latest(), sides().later.find(playable)),
-    before: () => entryCue(latest(), sides().earlier.findLast(playable)),
-  };
-}
-
-/** @param {number} [key] The entry to start on, by default the first that can be played. */
+/** @param {number} [key] The entry to start on, by default the first that is in the library. */
 export function playPlaylist(key) {
   if (!playlist.value) return;
-  const start = playlist.value.entries.find(key === undefined ? playable : (e) => e.key === key);
-  const cue = entryCue(playlist.value, start);
-  if (cue) play(cue);
+  const { id, name, entries } = playlist.value;
+  const entry = entries.find((entry) => (key === undefined ? entry.track : entry.key === key));
+  if (!entry?.track) return;
+  const programme = new Sequence({
+    // A hidden tab hears nothing of edits in other tabs.
+    known: () => (playlist.value?.id === id && !document.hidden ? playlist.value : undefined),
+    read: () =>
+      readPlaylist(id).catch((error) => {
+        if (!failedWith(error, 404)) throw error;
+        return { name, entries: [] };
+      }),
+  });
+  // The row of a track that was paused elsewhere goes on from there.
+  const resumes = key !== undefined && now.value?.track.id === entry.track.id && !audio.ended;
+  play({ track: entry.track, key: entry.key, programme }, resumes ? audio.currentTime : 0);
 }
+
+watch([now, playlist], () => now.value?.programme.follow?.(now.value));
+
+// The playlist's own upkeep reports a server that is away.
+watch(
+  [wrongMarks],
+  () => playlist.value && readPlaylist(playlist.value.id).catch(onApiError(() => {})),
+);

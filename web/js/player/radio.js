@@ -1,45 +1,113 @@
-/** @import {Track} from "../types.js" */
-/** @import {Cue} from "./player.js" */
-import { suggest } from "../suggestions/steering.js";
+/** @import {Playlist, Track} from "../types.js" */
+/** @import {Basis} from "../suggestions/steering.js" */
+/** @import {Cue, Programme, Step} from "./player.js" */
+import { failedWith, get } from "../api.js";
+import { members, playlist } from "../playlist/store.js";
+import { newShuffle, sample, suggest, tuning } from "../suggestions/steering.js";
 import { toast } from "../ui/notices.js";
-import { play } from "./player.js";
+import { next, play } from "./player.js";
 
+/** Variety works within one answer, so tracks are not asked for one by one. */
 const BATCH = 10;
 
-/** @param {import("../suggestions/steering.js").Basis} basis */
-export async function startRadio(basis) {
-  /** @type {Track[]} All that was played or is queued. */
-  const tracks = [];
-  /** @type {Promise<string> | undefined} Shared, or two callers would queue the same tracks. */
-  let fetching;
+/** All that decides what fits. The server is asked, as a hidden tab does not poll. */
+async function currentState() {
+  const { library, playlists } = await get("status");
+  return JSON.stringify([library, playlists, playlist.value?.id, tuning.value]);
+}
 
-  async function queueMore() {
-    const heard = [...(basis.heard ?? []), ...tracks.map((track) => track.id)];
-    const { suggestions, note } = await suggest({ ...basis, heard }, BATCH);
-    tracks.push(...suggestions.map(({ track }) => track));
+/** @implements {Programme} */
+class Radio {
+  name = "Radio";
+  /** @type {Track[]} */
+  #played = [];
+  /** @type {{state: string, tracks: Track[]}} What is to come while that state lasts. */
+  #batch = { state: "", tracks: [] };
+  /** @type {Map<number, Playlist["dismissed"]>} Of each playlist that has been on screen. */
+  #dismissals = new Map();
+  /** @type {number[]} The playlist's latest tracks, which carry on if it is emptied or closed. */
+  #members = [];
+  #basis;
+
+  /** @param {Basis} basis */
+  constructor(basis) {
+    this.#basis = basis;
+  }
+
+  async start() {
+    this.#notePlaylist();
+    const note = await this.#refill(await currentState());
+    const { tracks } = this.#batch;
+    // The best match would open every radio from the same seeds.
+    const track = tracks[Math.floor(Math.random() * tracks.length)];
+    if (track) play({ track, programme: this });
+    else toast(note || "There is nothing for the radio to play.");
+  }
+
+  /** @param {Cue} cue */
+  follow({ track }) {
+    const wasDismissed = this.#dismissed().has(track.id);
+    this.#notePlaylist();
+    if (!this.#played.includes(track)) this.#played.push(track);
+    if (!wasDismissed && this.#dismissed().has(track.id)) return next();
+  }
+
+  /** @type {(cue: Cue, step: Step) => Promise<Cue | undefined>} */
+  async neighbour(cue, step) {
+    const [place, dismissed] = [this.#played.indexOf(cue.track), this.#dismissed()];
+    const side = step > 0 ? this.#played.slice(place + 1) : this.#played.slice(0, place).reverse();
+    let track = side.find(({ id }) => !dismissed.has(id));
+    if (step > 0) track ??= await this.#upcoming();
+    return track && { track, programme: this };
+  }
+
+  onEnd() {
+    toast("The radio has played everything in your library that fits.");
+  }
+
+  #notePlaylist() {
+    if (!playlist.value) return;
+    this.#dismissals.set(playlist.value.id, playlist.value.dismissed);
+    if (this.#hasPlaylist()) this.#members = [...members.value];
+  }
+
+  #hasPlaylist() {
+    return members.value.size > 0 && playlist.value?.id === this.#basis.playlist;
+  }
+
+  #dismissed() {
+    return new Set([...this.#dismissals.values()].flat().flatMap(({ track }) => track?.id ?? []));
+  }
+
+  async #upcoming() {
+    const played = new Set(this.#played.map(({ id }) => id));
+    const unplayed = () => this.#batch.tracks.find(({ id }) => !played.has(id));
+    const state = await currentState();
+    if (state !== this.#batch.state || !unplayed()) await this.#refill(state);
+    return unplayed();
+  }
+
+  /** @param {string} state */
+  async #refill(state) {
+    const { suggestions, note } = await this.#ask(this.#hasPlaylist());
+    this.#batch = { state, tracks: suggestions.map(({ track }) => track) };
     return note;
   }
 
-  /** @type {(index: number) => Cue | undefined} */
-  const cueAt = (index) =>
-    tracks[index] && {
-      track: tracks[index],
-      source: "Radio",
-      before: () => cueAt(index - 1),
-      async after() {
-        if (index + 1 === tracks.length) {
-          fetching ??= queueMore().finally(() => {
-            fetching = undefined;
-          });
-          await fetching;
-        }
-        return cueAt(index + 1);
-      },
-      onLast: () => toast("The radio has played everything in your library that fits."),
-    };
-
-  const note = await queueMore();
-  const first = cueAt(0);
-  if (first) play(first);
-  else toast(note || "There is nothing for the radio to play.");
+  /** @type {(withPlaylist: boolean) => ReturnType<typeof suggest>} */
+  async #ask(withPlaylist) {
+    const seeds = this.#basis.seeds ?? sample(this.#members);
+    const heard = [...this.#members, ...this.#dismissed(), ...this.#played.map(({ id }) => id)];
+    const basis = withPlaylist ? this.#basis : { seeds };
+    try {
+      return await suggest({ ...basis, heard, shuffle: newShuffle() }, BATCH);
+    } catch (error) {
+      // Another tab has only just deleted it.
+      if (withPlaylist && failedWith(error, 404)) return this.#ask(false);
+      throw error;
+    }
+  }
 }
+
+/** @param {Basis} basis */
+export const startRadio = (basis) => new Radio(basis).start();

@@ -4,7 +4,7 @@ import { members } from "../playlist/store.js";
 import { status } from "../status.js";
 import { byId, enable, fill, h, onPress, setVariables } from "../ui/dom.js";
 import { METHODS } from "./methods.js";
-import { currentBasis, focus, tuning, unfocus } from "./steering.js";
+import { currentBasis, focus, newShuffle, tuning, unfocus } from "./steering.js";
 
 const variety = byId("variety", "input");
 const filter = byId("filter", "input");
@@ -15,10 +15,12 @@ function tune(change) {
   tuning.value = { ...tuning.value, ...change };
 }
 
+filter.value = tuning.value.filter ?? "";
+
 variety.addEventListener("input", () => tune({ variety: variety.valueAsNumber }));
 filter.addEventListener("input", () => tune({ filter: filter.value.trim() || undefined }));
 method.addEventListener("change", () => tune({ method: method.value }));
-onPress("redraw", () => tune({ shuffle: Math.floor(Math.random() * 2 ** 31) }));
+onPress("redraw", () => tune({ shuffle: newShuffle() }));
 
 onPress("radio", () => startRadio(currentBasis() ?? {}));
 onPress("unfocus", () => {
@@ -31,6 +33,7 @@ watch([status, tuning], () => {
   variety.valueAsNumber = tuning.value.variety ?? status.value.variety;
   setVariables(variety, { filled: variety.value });
   fill(method, status.value.methods, (names) => names.map((name) => h("option", {}, name)));
+  method.value = tuning.value.method ?? status.value.methods[0];
   byId("method-note").textContent = METHODS[method.value];
 });
 

@@ -1,20 +1,27 @@
 /** @import {Suggestion} from "../types.js" */
 import { post } from "../api.js";
-import { Cell } from "../cell.js";
-import { members, playlist } from "../playlist/store.js";
+import { Cell, watch } from "../cell.js";
+import { members, onScreen, playlist } from "../playlist/store.js";
 import { showPane } from "../ui/panes.js";
 
 const MOST_SEEDS = 100;
 const MOST_HEARD = 50_000;
 
 /** @typedef {{variety?: number, filter?: string, method?: string, shuffle?: number}} Tuning */
-/** @typedef {{playlist?: number, seeds?: number[], heard?: number[]}} Basis */
+/** @typedef {{playlist?: number, seeds?: number[]}} Basis */
 
 /** What suggestions, completion and the radio all obey. The server has defaults for the rest. */
-export const tuning = new Cell(/** @type {Tuning} */ ({}));
+export const tuning = new Cell(
+  /** @type {Tuning} */ (JSON.parse(sessionStorage.getItem("tuning") ?? "{}")),
+);
 /** Tracks that stand in for the playlist as seeds, for a while. */
 export const focus = new Cell(/** @type {{ids: number[], label: string} | null} */ (null));
 export const suggestions = new Cell(/** @type {Suggestion[]} */ ([]));
+
+watch([tuning], () => sessionStorage.setItem("tuning", JSON.stringify(tuning.value)));
+watch([onScreen], unfocus);
+
+export const newShuffle = () => Math.floor(Math.random() * 2 ** 31);
 
 /**
  * @param {number[]} ids
@@ -35,7 +42,7 @@ export function unfocus() {
 }
 
 /** @param {number[]} ids Thinned evenly, so that the same tracks give the same seeds. */
-function sample(ids) {
+export function sample(ids) {
   const length = Math.min(ids.length, MOST_SEEDS);
   return Array.from({ length }, (_, i) => ids[Math.floor((i * ids.length) / length)]);
 }
@@ -43,13 +50,12 @@ function sample(ids) {
 /** @returns {Basis | null} What to suggest from just now, if anything. */
 export function currentBasis() {
   const id = playlist.value?.id;
-  if (focus.value)
-    return { playlist: id, seeds: sample(focus.value.ids), heard: [...members.value] };
+  if (focus.value) return { playlist: id, seeds: sample(focus.value.ids) };
   return members.value.size ? { playlist: id } : null;
 }
 
 /**
- * @param {Basis} basis
+ * @param {Basis & {heard?: number[], shuffle?: number}} basis
  * @param {number} count
  * @param {AbortSignal} [signal]
  * @returns {Promise<{suggestions: Suggestion[], note: string}>}

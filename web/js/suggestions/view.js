@@ -3,6 +3,7 @@
 import { isTemporary, latestOnly, onApiError } from "../api.js";
 import { watch } from "../cell.js";
 import { artistName, capitalised, sentence } from "../format.js";
+import { wrongMarks } from "../player/player.js";
 import { edit } from "../playlist/edits.js";
 import { playlist } from "../playlist/store.js";
 import { status, versions } from "../status.js";
@@ -78,8 +79,8 @@ function showError(error) {
   if (isTemporary(error)) shownVersion = "";
   const text = sentence(error.message);
   // Most likely a filter that is half typed, or seeds that are not analysed yet.
-  const refusal = { ...NOT_ANALYSED, text };
-  show(suggestions.value, text, error.status === 400 ? refusal : failure("Suggestions", text));
+  const refusal = { icon: "search", title: "Nothing to suggest", text };
+  show([], "", error.status === 400 ? refusal : failure("Suggestions", text));
 }
 
 async function refresh() {
@@ -96,7 +97,7 @@ async function refresh() {
   }, onApiError(showError));
 }
 
-watch([playlist, focus, tuning], () => {
+watch([playlist, focus, tuning, wrongMarks], () => {
   if (!suggestions.value.length) show([], "", WAITING);
   return refresh();
 });

@@ -1,6 +1,7 @@
 /** @import {Job, Report} from "../types.js" */
-import { followJob, latestOnly, post } from "../api.js";
+import { get, isTemporary, latestOnly, post } from "../api.js";
 import { watch } from "../cell.js";
+import { status } from "../status.js";
 import { METHODS } from "../suggestions/methods.js";
 import { byId, enable, fill, h, onPress } from "../ui/dom.js";
 import { announce } from "../ui/notices.js";
@@ -47,18 +48,22 @@ function render({ state, result, error }) {
   ]);
 }
 
+let running = false;
+
 /** @param {Job<Record<string, Report>>} job */
 function show(job) {
-  enable("evaluate", job.state !== "running");
+  if (running && job.state !== "running") announce("The test has ended.");
+  running = job.state === "running";
+  enable("evaluate", !running);
   fill(byId("evaluation"), job, render);
 }
 
-const follow = () => followJob("evaluation", show, nextSignal());
-
-watch([view], () => view.value === "taste" && follow());
-
-onPress("evaluate", async () => {
-  await post("evaluation");
-  await follow();
-  announce("The test has ended.");
+// Asked at each poll, as another tab may start the test and a restart of the server ends it.
+watch([view, status], async () => {
+  if (view.value !== "taste") return;
+  await get("evaluation", undefined, nextSignal()).then(show, (error) => {
+    if (!isTemporary(error)) throw error;
+  });
 });
+
+onPress("evaluate", () => post("evaluation").then(show));

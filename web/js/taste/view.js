@@ -1,5 +1,5 @@
 /** @import {Problem, Source, Taste} from "../types.js" */
-import { get, onApiError } from "../api.js";
+import { get, isTemporary, onApiError } from "../api.js";
 import { watch } from "../cell.js";
 import { capitalised, count, facts } from "../format.js";
 import { Pages } from "../library/pages.js";
@@ -15,13 +15,15 @@ import "./evaluation.js";
 
 const SOURCE_ICONS = { file: "folder", saved: "playlist", history: "radio" };
 const PROBLEMS_NOTE = "A skipped one is never suggested. A missing one keeps its analysis.";
+/** In a large library, reading it all again must not take up the server. */
+const REST_FOR_WORK = 10;
 const percent = new Intl.NumberFormat("en", { style: "percent" }).format;
 
 const sources = new List({
   label: "Sources",
   scroller: byId("sources"),
   // Two sources may have one name.
-  key: (/** @type {Source} */ source) => source,
+  key: (/** @type {Source & {place: number}} */ source) => source.place,
   render: ({ kind, name, tracks, notes }) =>
     plainRow(SOURCE_ICONS[kind], name, facts(count(tracks, "track"), ...notes)),
 });
@@ -31,7 +33,7 @@ const problems = new Pages("problems");
 const problemList = new List({
   label: "Skipped or missing files",
   scroller: byId("problems"),
-  key: (/** @type {Problem} */ problem) => problem.id,
+  key: (/** @type {Problem} */ problem) => `${problem.id} ${problem.path}`,
   render: ({ path, problem }) => {
     // A whole path would be cut short before the file's name.
     const name = path.replace(/.*[\\/]/s, "");
@@ -112,21 +114,33 @@ async function load() {
   const note = taste.sources.length
     ? "Tracks that you chose or kept count. Those that were only filled in do not."
     : "Nothing yet. Make a playlist here, or name a folder of them as soundalike.playlists.";
-  showList("sources", sources, taste.sources, note);
+  const placed = taste.sources.map((source, place) => ({ ...source, place }));
+  showList("sources", sources, placed, note);
 }
 
-let askedFor = "";
+/** @param {import("../api.js").ApiError} error */
+function showError(error) {
+  // The banner tells of an outage, and the next poll tries again.
+  if (isTemporary(error) && byId("taste-charts").hasChildNodes()) return;
+  showState(byId("taste-state"), failure("Your taste", error.message));
+}
+
+let dueAt = 0;
 let loading = false;
 
 showState(byId("taste-state"), { title: "Reading your playlists…" });
 
-// Learning can outlast a poll, so a change waits for the answer before it.
-watch([view, status, versions.model, versions.playlists], async () => {
-  const version = `${versions.model.value} ${versions.playlists.value} ${status.value?.waiting}`;
-  if (view.value !== "taste" || loading || version === askedFor) return;
-  [askedFor, loading] = [version, true];
-  await load().catch(
-    onApiError(({ message }) => showState(byId("taste-state"), failure("Your taste", message))),
-  );
+watch([view, versions.model, versions.playlists], () => {
+  dueAt = 0;
+});
+
+// Playlist files and music change with no word in the status, so each poll is a chance to look.
+watch([view, status], async () => {
+  const start = performance.now();
+  if (view.value !== "taste" || loading || start < dueAt) return;
+  [dueAt, loading] = [Infinity, true];
+  await load().catch(onApiError(showError));
+  // A change meanwhile has made it due already.
+  dueAt = Math.min(dueAt, start + REST_FOR_WORK * (performance.now() - start));
   loading = false;
 });

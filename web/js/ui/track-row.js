@@ -46,19 +46,22 @@ const waysOnward = (track) => [
  *   Without `play`, pressing the row previews it.
  */
 export function trackRow(track, options = {}) {
-  const { details, play, buttons = [addAction(track)], menu = [] } = options;
+  const { play, buttons = [addAction(track)], menu = [] } = options;
+  const { details = [facts(artistName(track.artist), track.album)] } = options;
   const art = trackCover(track);
   art.append(h("span", "overlay", icon("play"), icon("pause")));
+  const start = play ?? (() => previewOrPause(track));
   const main = h(
     "button",
-    { className: "main", onclick: play ?? (() => previewOrPause(track)) },
+    { className: "main", onclick: () => (row.matches(".playing") ? toggle() : start()) },
     h("span", "unseen", play ? "Play " : "Preview "),
     art,
-    lines(track.title, ...(details ?? [facts(artistName(track.artist), track.album)])),
+    lines(track.title, facts(track.missing && "File is missing", ...details)),
     h("span", "time", clock(track.length)),
   );
   const row = actionRow(spoken(track), main, buttons, [...menu, ...waysOnward(track)]);
   row.dataset.track = String(track.id);
+  row.classList.toggle("missing", track.missing);
   mark(row);
   return row;
 }
