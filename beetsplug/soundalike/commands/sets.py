@@ -43,11 +43,8 @@ def given(
     if not name:
         if options.append:
             raise SoundalikeError("--append needs --playlist")
-        in_order = ids = items.required_ids(db, args)
-        if options.output:
-            _, in_order = items.first_reading(
-                db, args, lambda q: [i["id"] for i in db.lib.items(q)]
-            )
+        ids = items.required_ids(db, args)
+        in_order = items.ids_as_listed(db, args) if options.output else ids
         return Given(request._replace(seeds=ids), [(i, False) for i in in_order])
     path = user_path(name)
     if name != PIPE and (not os.path.exists(path) or path.is_dir()):

@@ -43,6 +43,11 @@ def required_ids(db: Database, parts: Sequence[str]) -> list[int]:
     raise NoMatchError(f"no track matches {shlex.join(parts)}: {cure_for(db, parts)}")
 
 
+def ids_as_listed(db: Database, parts: Sequence[str]) -> list[int]:
+    """In the order of `beet ls`."""
+    return first_reading(db, parts, lambda words: [item["id"] for item in db.lib.items(words)])[1]
+
+
 def first_reading(
     db: Database, parts: Sequence[str], find: Callable[[Sequence[str]], list[int]]
 ) -> tuple[Sequence[str], list[int]]:
