@@ -105,7 +105,9 @@ def test_a_phone_has_room_for_fingers(open_tab, filled_in):
     assert abs(add - refuse) >= 2 * FINGER
 
 
-@pytest.mark.parametrize("device", [screen(900, 600), PHONE], ids=["laptop", "phone"])
+@pytest.mark.parametrize(
+    "device", [screen(900, 600), PHONE, PHONE | screen(740, 360)], ids=["laptop", "phone", "side"]
+)
 def test_nothing_covers_the_map_or_leaves_its_card(open_tab, device):
     tab = open_tab(**device)
     tab.go("Map")
