@@ -106,6 +106,7 @@ const refresh = () => dialog.open && loadChoices().catch(onApiError(showError));
 export function showDialog({ deleted = false } = {}) {
   onlyDeleted = deleted;
   byId("open-title").textContent = deleted ? "Restore a playlist" : "Open a playlist";
+  byId("pick").hidden = deleted;
   filter.value = "";
   choices = [];
   dialog.showModal();

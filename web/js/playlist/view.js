@@ -74,7 +74,7 @@ const FILE_STATES = {
 };
 
 const saveButton = iconButton("save", "Save to the file", save);
-byId("undo").before(saveButton);
+byId("show-open").before(saveButton);
 
 watch([playlist, unsent], () => {
   const { id, file, file_state: state } = playlist.value ?? {};
