@@ -37,9 +37,9 @@ def test_actions_that_wait_keep_to_the_playlist_that_was_shown(pair, beets):
         tab.button("Remove: Noon by Sine Waves").click()
         tab.name.fill("Calmer")
         tab.button("Actions: Dusk by Sine Waves").click()
-    expect(tab.name).to_have_value("Loud")
     tab.settle()
     assert contents(tab) == {"Calmer": ["Dusk", "Night"], "Loud": ALBUM}
+    expect(tab.name).to_have_value("Loud")
     expect(tab.page.get_by_role("menu")).to_be_hidden()
 
     tab.open("Calmer")
