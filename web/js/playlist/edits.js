@@ -18,15 +18,19 @@ export async function edit(body, done, sheet) {
 }
 
 /**
- * @param {number[] | (() => Promise<number[]>)} ids Or how to fetch them: a caller that waited for
- *   them itself might by then have another playlist on screen.
+ * @param {number[] | (() => Promise<number[]>)} wanted The ids, or how to fetch them: by the time a
+ *   caller had waited for them, another playlist might be on screen.
  * @param {string} name
+ * @param {Sheet} [sheet]
  */
-export async function add(ids, name) {
-  const { undo } = await change("edits", async () => {
-    if (!Array.isArray(ids)) ids = await ids();
+export async function add(wanted, name, sheet) {
+  /** @type {number[]} */
+  let ids = [];
+  const makeBody = async () => {
+    ids = Array.isArray(wanted) ? wanted : await wanted();
     return { action: "add", ids };
-  });
+  };
+  const { undo } = await change("edits", makeBody, sheet);
   const added = countAdded(undo);
   if (added) announce(`Added ${ids.length > 1 ? `${count(added, "track")} of ` : ""}${name}.`);
   else toast(`Already in the playlist: ${name}`);
