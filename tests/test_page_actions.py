@@ -76,6 +76,7 @@ def test_a_deleted_playlist_is_restored_after_other_work_and_in_every_tab(pair):
     tab = pair
     second = tab.another()
     expect(second.name).to_have_value("Calm")
+    tab.page.bring_to_front()
     tab.choose("Delete playlist")
     tab.add_album("Slow Tides")
     tab.page.reload()

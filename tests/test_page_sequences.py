@@ -138,6 +138,7 @@ class User:
         self.songs = list(map(spoken, tracks))
 
     def press_any(self):
+        self.tab.page.bring_to_front()  # A tab behind draws once a second.
         presses = [self.press_add] * 3 + [self.press_undo] * 2
         presses += [self.press_redo, self.press_rename, self.press_new]
         if self.seen:
@@ -280,6 +281,7 @@ def lost_answers(user, other, beets):
 
 def while_held_up(user):
     """The first has to wait, so the screen stays as it is for all."""
+    user.tab.page.bring_to_front()
     return [user.press_add(), *(user.press_any() for _ in range(3))]
 
 

@@ -46,6 +46,7 @@ async function checkFree(name) {
 function rename(draft, name) {
   let checked = false;
   return act(async (sheet, token) => {
+    if (name === draft.saved) return;
     if (sheet.id) {
       const { undo } = await send(sheet, token, "edits", { action: "rename", name });
       if (undo && !draft.undo) record(sheet, undo);
@@ -79,13 +80,13 @@ const saveSoFar = (draft) =>
 function noteTyping() {
   draft ??= { sheet: onScreen.value, text: "" };
   draft.text = tidy(field.value);
-  sessionStorage.setItem("name", draft.text);
+  sessionStorage.setItem("name", draft.text === draft.saved ? "" : draft.text);
   clearTimeout(timer);
   // A blank sheet waits for the whole name, or a refusal would leave a playlist behind.
   if (draft.text && draft.sheet.id) timer = setTimeout(saveSoFar, PAUSE_MS, draft);
 }
 
-/** Saves what is typed. If that is blank or refused the old name returns, and a refusal rejects. */
+/** Saves what is typed. The old name returns if that is blank, or refused, which rejects. */
 export async function finishTyping() {
   if (!draft) return;
   const typed = draft;

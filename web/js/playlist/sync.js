@@ -23,7 +23,6 @@ async function catchUp() {
   // A long playlist is large, so its revision is checked first.
   /** @type {{playlists: PlaylistSummary[]}} */
   const { playlists } = await get("playlists", undefined, signal);
-  if (sheet !== onScreen.value) return;
   // A reload returns to this tab's playlist, and a new tab starts on the last one edited.
   const wanted = isNewTab() ? playlists[0]?.id : (sheet.id ?? sheet.deletedId);
   const latest = playlists.find(({ id }) => id === wanted);
@@ -34,8 +33,8 @@ async function catchUp() {
   readIn = now;
 }
 
-// What is read from here on must not overtake what the user has asked for.
-watch([unsent], () => {
+// An earlier read must not overtake what the user has asked for, or bring back another sheet.
+watch([unsent, onScreen], () => {
   signal = nextSignal();
 });
 
@@ -51,7 +50,7 @@ document.addEventListener("visibilitychange", () => {
   news.value = "";
 });
 
-watch([news, unsent], async () => {
+watch([news, unsent, onScreen], async () => {
   if (!news.value || unsent.value) return;
   await catchUp().catch((error) => {
     // Each of these is followed by more news.

@@ -2,7 +2,7 @@
 import { h, icon, iconButton, lines, onKeys } from "./dom.js";
 import { openMenu } from "./menu.js";
 
-/** How far apart the halves of a double click can be. A touch screen also counts taps further apart. */
+/** The halves of a double click are this close. A touch screen also counts taps further apart. */
 const SAME_SPOT_PX = 16;
 
 /** @type {{control: Element | null, x: number, y: number} | undefined} */
