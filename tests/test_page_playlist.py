@@ -271,6 +271,10 @@ def test_a_file_is_named_as_typed_and_its_state_is_told(visit, beets, mix):
     expect(tab.saving).to_have_text("Saved to mix.m3u8")
     assert files_in(mix) == files_in(road)
 
+    paths[1].unlink()
+    tab.look_again()
+    expect(tab.rows("Entries").filter(has_text="File is missing")).to_contain_text(["Noon"])
+
 
 def test_a_phone_shows_one_pane_at_a_time_and_reorders_by_touch(visit, beets):
     tab = visit(beets, **PHONE)
