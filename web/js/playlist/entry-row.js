@@ -1,7 +1,7 @@
 /** @import {Entry} from "../types.js" */
 /** @import {Action} from "../ui/menu.js" */
 import { artistName, facts, fileName } from "../format.js";
-import { now, preview, toggle } from "../player/player.js";
+import { preview } from "../player/player.js";
 import { playPlaylist } from "../player/programmes.js";
 import { tuning } from "../suggestions/steering.js";
 import { h, icon, lines } from "../ui/dom.js";
@@ -47,8 +47,7 @@ export function entryRow(entry) {
   const row = track
     ? trackRow(track, {
         details: [facts(suggested && "Filled in", artistName(track.artist))],
-        play: () =>
-          now.value?.key === key && now.value.track.id === track.id ? toggle() : playPlaylist(key),
+        play: () => playPlaylist(key),
         buttons,
         menu: [
           { label: "Preview", icon: "play", key: "P", run: () => preview(track) },

@@ -1,7 +1,6 @@
 /** @import {Playlist} from "../types.js" */
 import { onApiError, request } from "../api.js";
 import { count, sentence } from "../format.js";
-import { unfocus } from "../suggestions/steering.js";
 import { h } from "../ui/dom.js";
 import { announce, toast } from "../ui/notices.js";
 import { showPane } from "../ui/panes.js";
@@ -12,7 +11,6 @@ export const openAndReport = (fetch) =>
   act(async (_, token) => {
     const opened = await fetch(token);
     showPlaylist(opened);
-    unfocus();
     showPane("playlist");
     const { name, entries } = opened;
     const unmatched = entries.filter((entry) => !entry.track).length;

@@ -1,6 +1,5 @@
 import { get } from "../api.js";
 import { count } from "../format.js";
-import { unfocus } from "../suggestions/steering.js";
 import { byId, onPress } from "../ui/dom.js";
 import { openMenu } from "../ui/menu.js";
 import { offer } from "../ui/notices.js";
@@ -25,14 +24,12 @@ const findOutliers = () =>
     });
   });
 
-const startAnew = () =>
-  enqueue(async () => {
-    showBlank();
-    unfocus();
-  });
-
 function actions() {
-  const fresh = { label: "New playlist", icon: "plus", run: startAnew };
+  const fresh = {
+    label: "New playlist",
+    icon: "plus",
+    run: () => enqueue(async () => showBlank()),
+  };
   const restorer = {
     label: "Restore a deleted one",
     icon: "undo",
