@@ -16,6 +16,8 @@ import pytest
 from client import Server
 from helpers import linux_only, wait_for
 
+from beetsplug.soundalike.playlists import NOTE
+
 pytestmark = linux_only
 KILLS = int(os.environ.get("SOUNDALIKE_KILLS", 2))
 MINE = "# Mine\nSine Waves/01 Dawn.flac\nSlow Tides/01 Dawn.flac\n"
@@ -37,7 +39,7 @@ def intact(beets):
         assert beets_rows() == check.rows
         assert (lists / "mine.m3u").read_text().startswith(MINE)
         for path in *lists.glob("*.m3u"), *lists.rglob("*.bak"):
-            assert path.read_text().endswith(".flac\n")
+            assert path.read_text().removesuffix(f"{NOTE}\n").endswith(".flac\n")
 
     check.rows = beets_rows()
     return check

@@ -189,3 +189,13 @@ def test_the_undo_key_takes_back_a_completion(tab):
     tab.press("Control+z")
     expect(tab.titles()).to_have_text(ALBUM)
     expect(goal).to_have_value("7")
+
+
+def test_an_album_goes_to_the_playlist_that_was_shown_before_its_tracks_came(pair):
+    tab = pair
+    tab.tolerate("ERR_FAILED")
+    with tab.page.route("**/api/tracks?*", lambda route: route.abort()):
+        tab.button("Add album: A Day of Slow Tides").click()
+        tab.open("Loud")
+    expect(tab.name).to_have_value("Loud")
+    assert contents(tab) == {"Calm": ALBUM * 2, "Loud": ALBUM}

@@ -134,3 +134,10 @@ def test_the_password_can_be_in_the_address(visit, beets):
     with tab.page.expect_download() as download:
         tab.choose("Download as M3U8")
     assert "Dawn" in download.value.path().read_text()
+
+
+def test_the_encoding_is_named_as_the_cause_of_unmatched_entries(tab):
+    data = "Low Passes/02 Noon.flac\nЛуна/Вечер.flac\n".encode("cp1251")  # noqa: RUF001
+    file = {"name": "old.m3u", "mimeType": "text/plain", "buffer": data}
+    tab.page.locator("#picker").set_input_files(file)
+    expect(tab.notices).to_contain_text("The encoding is not UTF-8")

@@ -81,4 +81,8 @@ def test_the_page_writes_and_plays_and_other_sites_cannot(site):
         tab.button("Remove: Noon by Sine Waves").click()
         tab.page.reload()
         expect(tab.titles()).to_have_text(["Dawn", "Dusk", "Night"])
+
+        file = {"name": "a.m3u", "mimeType": "text/plain", "buffer": b"Low Passes/02 Noon.flac"}
+        tab.page.locator("#picker").set_input_files(file)
+        expect(tab.titles()).to_have_text(["Noon"])
     assert errors == []

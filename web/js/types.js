@@ -12,7 +12,7 @@
  *   files: string, folder: string | null, variety: number, methods: string[]}} Status
  * @typedef {{track: Track, seed: Track | null, reasons: string[]}} Suggestion
  * @typedef {{key: number, track: Track | null, label: string, location: string,
- *   suggested: boolean}} Entry
+ *   suggested: boolean, cause: string}} Entry
  * @typedef {"saved" | "unsaved" | "outdated" | "changed" | "gone"} FileState
  * @typedef {{id: number, name: string, revision: number, length: number, file: string | null,
  *   file_state: FileState | null, entries: Entry[], dismissed: Entry[]}} Playlist

@@ -42,7 +42,7 @@ const tracksOf = (group) => new Pages("tracks", group.query).all();
 const idsOf = async (group) => (await tracksOf(group)).map((track) => track.id);
 
 /** @param {Group} group */
-const addAll = async (group) => add(await idsOf(group), group.name);
+const addAll = (group) => add(() => idsOf(group), group.name);
 
 /** @param {Group} group */
 export function groupRow(group) {

@@ -2,7 +2,7 @@
 import { Cell, watch } from "../cell.js";
 import { now } from "../player/player.js";
 import { add } from "../playlist/edits.js";
-import { members } from "../playlist/store.js";
+import { members, onScreen } from "../playlist/store.js";
 import { focus, suggestions, unfocus } from "../suggestions/steering.js";
 import { byId, onKeys, onPress } from "../ui/dom.js";
 import { theme } from "../ui/theme.js";
@@ -104,6 +104,13 @@ const zoomIn = () => camera.zoomBy(ZOOM_STEP);
 const zoomOut = () => camera.zoomBy(1 / ZOOM_STEP);
 const fit = () => camera.fit();
 
+/** @param {number} id */
+async function addTrack(id) {
+  const sheet = onScreen.value;
+  const { title } = await fetchTrack(id);
+  await add([id], title, sheet);
+}
+
 onKeys(canvas, (name) => {
   const direction = DIRECTIONS[name.replace("Shift+", "")];
   if (name in DIRECTIONS) return () => step(direction);
@@ -119,7 +126,7 @@ onKeys(canvas, (name) => {
     ...(id &&
       place && {
         Enter: () => fetchTrack(id).then(previewOrPause),
-        A: () => fetchTrack(id).then(({ title }) => add([id], title)),
+        A: () => addTrack(id),
         S: () => select(points.value.around(place, NEIGHBOURS)),
       }),
   }[name];

@@ -15,7 +15,8 @@ export const openAndReport = (fetch) =>
     const { name, entries } = opened;
     const unmatched = entries.filter((entry) => !entry.track).length;
     const missing = `${unmatched.toLocaleString()} of ${count(entries.length, "track")} could not be found`;
-    if (unmatched) toast(`Opened “${name}”. ${missing} in the library.`);
+    const causes = [...new Set(entries.flatMap(({ cause }) => cause || []))].map(sentence);
+    if (unmatched) toast([`Opened “${name}”. ${missing} in the library.`, ...causes].join(" "));
     else announce(`Opened ${name}.`);
   });
 
@@ -25,7 +26,12 @@ export async function importFile(file) {
   const body = await file.arrayBuffer().catch(() => toast(`“${file.name}” cannot be read.`));
   if (!body) return;
   await openAndReport((token) =>
-    request(`files?${new URLSearchParams({ name: file.name, token })}`, { method: "POST", body }),
+    request(`files?${new URLSearchParams({ name: file.name, token })}`, {
+      method: "POST",
+      // Behind a proxy that hides the port, a write with no type could be another site's.
+      headers: { "Content-Type": "application/octet-stream" },
+      body,
+    }),
   ).catch(onApiError(({ message }) => toast(sentence(`the file was not opened: ${message}`))));
 }
 
