@@ -6,7 +6,6 @@ import subprocess
 import tempfile
 import threading
 import time
-from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -18,7 +17,7 @@ import pymusly
 from mediafile import MediaFile
 from sandbox import Cost, beet, library_of, print_table
 
-from beetsplug.soundalike.audio import sources
+from beetsplug.soundalike.audio import key, sources
 from beetsplug.soundalike.audio.analyse import analyse_file
 from beetsplug.soundalike.audio.excerpts import read_excerpts
 from beetsplug.soundalike.library.folders import audio_in
@@ -33,6 +32,7 @@ ENCODINGS = {
 SECONDS = 240
 SONGS = 8
 # Start-up would otherwise count for more than it does in any real library.
+PAGE = 4096
 RUN_FILES, LONG_RUN_FILES = 600, 10_000
 
 
@@ -114,23 +114,28 @@ def _one_format(paths: Sequence[str], folder: Path) -> list[str]:
 
 
 def _reading(paths: Sequence[str]) -> tuple[float, float]:
-    """The share of the bytes that is read, and how often a read does not follow the last."""
-    counts: Counter[str] = Counter()
+    """The share of the pages that is read, and how often a read must jump to a new one."""
+    pages: set[tuple[str, int]] = set()
+    jumps = []
 
     class Counted(io.FileIO):
-        end = 0
-
         def read(self, size: int = -1) -> bytes:
-            counts["seeks"] += self.tell() != self.end
-            data = super().read(size)
-            counts["bytes"] += len(data)
-            self.end = self.tell()
+            first, data = self.tell() // PAGE, super().read(size)
+            read = {(self.name, page) for page in range(first, (self.tell() - 1) // PAGE + 1)}
+            jumps.append(not read <= pages and (self.name, first - 1) not in pages)
+            pages.update(read)
             return data
 
-    with patch.object(sources, "open", lambda path, *_, **__: Counted(path), create=True):
+    def counted(path: str, *_, **__) -> Counted:
+        return Counted(path)
+
+    with (
+        patch.object(sources, "open", counted, create=True),
+        patch.object(key, "open", counted, create=True),
+    ):
         for path in paths:
             analyse_file(path)
-    return counts["bytes"] / sum(map(os.path.getsize, paths)), counts["seeks"] / len(paths)
+    return PAGE * len(pages) / sum(map(os.path.getsize, paths)), sum(jumps) / len(paths)
 
 
 def _memory(paths: Sequence[str], folder: Path) -> None:
