@@ -16,6 +16,7 @@ import pytest
 from client import serving
 from mediafile import MediaFile
 
+from beetsplug.soundalike.playlists.reading import parse_playlist, playlist_bytes
 from beetsplug.soundalike.standalone import demo
 
 RATE = demo.RATE
@@ -143,6 +144,10 @@ def tag(path, **tags):
     media.update(tags)
     media.save()
     return path
+
+
+def read_playlist(path):
+    return parse_playlist(playlist_bytes(path), path.suffix)
 
 
 def bytes_read():

@@ -5,13 +5,13 @@ import itertools
 import numpy as np
 import pytest
 from client import track_ids
+from helpers import read_playlist
 from hypothesis import given
 from hypothesis import strategies as st
 from libraries import SEEDS
 
 from beetsplug.soundalike.model.space import distances, unit
 from beetsplug.soundalike.names.titles import work_key
-from beetsplug.soundalike.playlists.reading import read_playlist
 from beetsplug.soundalike.recommend import journeys
 from beetsplug.soundalike.recommend.flow import in_flow
 from beetsplug.soundalike.recommend.tracks import Track

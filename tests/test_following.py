@@ -5,16 +5,12 @@ import shutil
 
 import pytest
 import soundfile
-from helpers import encode, song, wait_for
-
-from beetsplug.soundalike.playlists.reading import read_playlist
-
-TITLES = "First", "Second"
+from helpers import encode, read_playlist, song, wait_for
 
 
-def import_album(beets, extension, artist="Tpyo"):
+def import_album(beets, extension, artist="Tpyo", titles=("First", "Second")):
     (folder := beets.music / extension).mkdir()
-    for number, title in enumerate(TITLES):
+    for number, title in enumerate(titles):
         samples = song("Music Boxes", seed=number)
         encode(folder / f"{title}.{extension}", samples, artist=artist, title=title, album="Disc")
     beets.run("import", folder)
@@ -51,6 +47,17 @@ def test_another_encoding_is_found_under_another_artist(empty):
         encode(empty.music / "flac/Second.flac", song("Low Passes"))  # Only its title fits.
         empty.analyze()
         assert locations(server) == ["flac/First.flac", None]
+
+
+def test_a_new_rip_is_found_under_a_corrected_title(empty):
+    import_album(empty, "aiff")
+    empty.analyze()
+    with empty.serving() as server:
+        server.post("playlists", ids=[1, 2])
+        empty.run("remove", "-fd", "album:Disc")
+        import_album(empty, "flac", titles=["First (2011 Remaster)", "Seconds"])
+        empty.analyze()
+        assert locations(server) == ["flac/First (2011 Remaster).flac", "flac/Seconds.flac"]
 
 
 def test_a_retagged_track_is_followed_through_beet_replace(beets):

@@ -6,16 +6,15 @@ from pathlib import Path
 from urllib.parse import quote
 
 import pytest
-from helpers import linux_only
+from helpers import linux_only, read_playlist
 from hypothesis import given
 from hypothesis import strategies as st
 
 from beetsplug.soundalike.errors import SoundalikeError
-from beetsplug.soundalike.playlists import Entry
+from beetsplug.soundalike.playlists import Entry, mending
 from beetsplug.soundalike.playlists.lookup import Known
 from beetsplug.soundalike.playlists.matching import Matcher
 from beetsplug.soundalike.playlists.paths import PathStyle
-from beetsplug.soundalike.playlists.reading import read_playlist
 from beetsplug.soundalike.playlists.writing import write_playlist
 
 TEXT = "#EXTM3U\n#EXTINF:61,Björk - Jóga\nBjörk/Jóga.flac\n# a note\nA/Don\u2019t.mp3\n"
@@ -35,6 +34,7 @@ LIBRARY = [
     Known(12, "/music/F/Dunes/Dunes.flac", "F", "Dunes", 2500),
     Known(13, "/music/F/Rip/track0001.flac", "F", "Sand", 100),
     Known(14, "/elsewhere/Al Day/Sides/Reel.ogg", "Al Day & His Band", "Reel", 100),
+    Known(15, "/music/_/_/Hum.ogg", "Unknown Artist", "Hum", 100),
 ]
 
 
@@ -142,6 +142,12 @@ def test_files_that_are_no_playlist_are_refused(tmp_path):
         (Entry("gone.mp3", "E - Ferry", 200), None),
         (Entry("gone.mp3", "E feat. G \u2013 Quay (2009 Remaster)", 200), 11),
         (Entry("gone.mp3", "E: Quay"), 11),
+        (Entry("gone.mp3", "E - Quay (Album Version)", 200), 11),
+        (Entry("gone.mp3", "E - Quay (Spanish Version)", 200), None),
+        (Entry("gone.mp3", "Unknown Artist - Hum", 100), 15),
+        (Entry("/Volumes/USB/Homogenic/02 Jóga.mp3"), 1),
+        (Entry("/srv/Day, Al/Sides/Reel.ogg"), 14),
+        (Entry("03 Quay.mp3", "03 - Quay", 200), 11),
         (Entry("gone.mp3", "E - Quay (Instrumental)", 200), None),
     ],
 )
@@ -254,3 +260,18 @@ def test_a_playlist_without_seeds(analysed, tmp_path, text, message):
     if text is not None:
         (tmp_path / "a.m3u").write_text(text)
     assert message in analysed.error("completeset", "--playlist", tmp_path / "a.m3u")
+
+
+def test_a_folder_with_several_of_our_albums_is_no_other_artist():
+    entries = [Entry(f"/srv/Holiday/{name}") for name in ("Homogenic/02 Jóga.mp3", "D/Tune.ogg")]
+    entries += [Entry("/srv/Holiday/Sides/Reel.ogg"), Entry("/srv/Z/Gold/CD1/03 Quay.mp3")]
+    assert [t and t.id for t in Matcher(LIBRARY, "/music").match(entries, [])] == [1, 7, 14, None]
+
+
+@pytest.mark.parametrize(
+    ("old", "mended"),
+    [("Ann - Old Name", True), ("Ann - Haerth Song", True), ("Ann - Our first dance", False)],
+)
+def test_only_a_label_that_shows_earlier_tags_is_mended(old, mended):
+    label = mending.label(old, "Ann - Hearth Song", "Ann/01 Old Name.flac", from_tags=False)
+    assert label == ("Ann - Hearth Song" if mended else old)

@@ -4,9 +4,7 @@ import random
 import shutil
 import zipfile
 
-from helpers import Beets, encode, song
-
-from beetsplug.soundalike.playlists.reading import read_playlist
+from helpers import Beets, encode, read_playlist, song
 
 
 def dump(beets):

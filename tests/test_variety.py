@@ -98,6 +98,8 @@ def are_versions(one, other, **other_tags):
         "Don't Go [Radio Edit] (feat. X)",
         "Dön't Go ft. X",
         "Don't Go (En Directo)",
+        *("Don't Go (Live, Leeds)", "Don't Go (Leeds, Live)", "Don't Go (12/31/77 Live)"),
+        *("Don't Go (Zed, the Elder Remix)", "Don't Go (Re-record)", "Don't Go (Piano Version)"),
         "Don't Go - Versão Acústica",
         "Don't Go\uff08ライブ\uff09",
         "Don't Go【现场版】",
@@ -123,6 +125,7 @@ def test_other_songs_are_not():
         "Go",
         "Go (Part 2)",
         "Go - Stop",
+        "Go - Take Me Home",
         "Live and Go",
         "Go - From Afar: I. Largo",
         "Go - From Afar: II. Largo",
@@ -147,6 +150,9 @@ def test_other_songs_are_not():
 def test_other_tags_tell_pieces_of_one_name_apart():
     assert are_versions("Hymn", "Hymn", composers="Roe, A.", album="LP")
     assert are_versions('Finale (From "Red")', 'Finale (From "Red") [Live]')
+    assert are_versions("Serenade", "Serenade (Live)")
+    assert are_versions("Tides (Ebb)", "Tides (Ebb, Live)")
+    assert not are_versions("Tides", "Tides (Part 2, Live)")
     assert not are_versions("Hymn", "Hymn", composers="Bo Senn")
     assert not are_versions("Hymn", "Hymn", album="LP", position=7)
 

@@ -4,9 +4,8 @@ import os
 import sys
 
 import numpy as np
-from helpers import encode, song
+from helpers import encode, read_playlist, song
 
-from beetsplug.soundalike.playlists.reading import read_playlist
 from beetsplug.soundalike.recommend import mixes
 from beetsplug.soundalike.recommend.tracks import Track
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import confuse
 
-from .playlists import EXTENSIONS, FILE_URL
+from .playlists import EXTENSIONS, URL_PREFIX
 
 DEFAULTS = {
     "auto": True,
@@ -75,7 +75,7 @@ class Settings(NamedTuple):
         _check_names(config)
         prefix = _text(config["prefix"])
         if prefix.rstrip("/") == "file:":
-            prefix = FILE_URL
+            prefix = URL_PREFIX
         return cls(
             auto=config["auto"].get(confuse.TypeTemplate(bool)),
             jobs=_whole(config["jobs"], 0, 1024),
@@ -128,7 +128,7 @@ def _text(view: confuse.ConfigView) -> str:
 
 def _base(view: confuse.ConfigView, prefix: str) -> str:
     # A prefix stands for the music folder as another program sees it.
-    base = _text(view) or {"": "playlist", FILE_URL: "absolute"}.get(prefix, "library")
+    base = _text(view) or {"": "playlist", URL_PREFIX: "absolute"}.get(prefix, "library")
     if base in BASES:
         return base
     if base.isalpha() and not view.as_path().is_dir():

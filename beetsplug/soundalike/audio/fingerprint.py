@@ -8,6 +8,7 @@ BINS = slice(4, 100)  # 90 Hz to 2 kHz, which every codec keeps.
 BYTES = 71
 FLOOR = 1e-2
 COPY_DIFFERENCE = 0.25
+CLOSE_DIFFERENCE = 0.08  # Less than a voice over the music makes.
 
 
 def fingerprint(power: Floats) -> bytes:
@@ -24,8 +25,3 @@ def difference(first: bytes, second: bytes) -> float:
     # Steady sound sets no bits, and such fingerprints prove nothing.
     bits = ours.bit_count() + theirs.bit_count()
     return (ours ^ theirs).bit_count() / bits if bits else 1
-
-
-def are_alike(first: bytes, second: bytes) -> bool:
-    """Whether both may be encodings of one recording."""
-    return difference(first, second) < COPY_DIFFERENCE

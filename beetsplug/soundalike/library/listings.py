@@ -57,8 +57,11 @@ def with_audio(db: Database, audio_key: bytes) -> list[Listing]:
     return _select(db, "audio_key = ?", audio_key)
 
 
-def titled(db: Database, titles: Iterable[str]) -> list[Listing]:
-    return _select(db, f"title {IN_LIST}", json.dumps(list(titles)))
+def named(db: Database, names: Iterable[str]) -> list[Listing]:
+    """Those that have one of these as their artist or their title, in any ASCII case."""
+    listed = "(SELECT value FROM json_each(?2))"
+    where = f"artist COLLATE NOCASE IN {listed} OR title COLLATE NOCASE IN {listed}"
+    return _select(db, where, json.dumps(list(names)))
 
 
 def added_at(db: Database, times: Iterable[float]) -> list[Listing]:

@@ -22,6 +22,7 @@ from .database import Database
 from .playlists import Slot, ids_in, is_suggested
 
 MARK_LINE = re.compile(rf"{SUGGESTED}[^\r\n]*\s*")
+RENAMED_OVERLAP = 0.6
 
 
 class Marks(NamedTuple):
@@ -114,7 +115,7 @@ def _before_rename(db: Database, path: Path, slots: Sequence[Slot]) -> Marks | N
 
     known = map(Marks._make, db.rows("SELECT * FROM soundalike_marks"))
     best = max((m for m in known if not os.path.exists(m.path)), key=overlap, default=None)
-    return best if best and overlap(best) >= 0.5 else None
+    return best if best and overlap(best) > RENAMED_OVERLAP else None
 
 
 def _marks(path: Path, digest: str, slots: Sequence[Slot], songs: list[Song]) -> Marks:

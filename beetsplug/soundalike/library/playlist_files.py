@@ -95,12 +95,11 @@ def _over(source: PlaylistFile, slots: Sequence[Slot], entries: list[Entry]) -> 
 
 
 def _respelled(old: Entry, fresh: Entry) -> Entry:
-    if not mending.names_no_file(old.location):
+    if not mending.names_no_file(was := old.location):
         old = old._replace(location=fresh.location)
     if readable(old.label) == fresh.label or not is_legacy(old.label):
-        old = old._replace(
-            label=mending.label(readable(old.label), fresh.label, from_tags=old.suggested)
-        )
+        label = mending.label(readable(old.label), fresh.label, was, from_tags=old.suggested)
+        old = old._replace(label=label)
     return rewriting.marked_like(old, fresh)
 
 

@@ -103,7 +103,8 @@ def aliases(credit: str) -> frozenset[str]:
         for name in map(str.strip, (*parts, *by_comma))
         if is_list or (" " in name and (credit.startswith(name) or not BACKING.match(name)))
     ]
-    return frozenset({line_up(credit), *map(name_key, [credit, *acts, *members])} - {""})
+    keys = {spelling_key(credit), line_up(credit), *map(name_key, [credit, *acts, *members])}
+    return frozenset(keys - {""})
 
 
 def line_up(credit: str) -> str:

@@ -2,10 +2,12 @@
 
 import re
 import unicodedata
+from difflib import SequenceMatcher
 
 from unidecode import unidecode
 
 LAST_LATIN_LETTER = "\u024f"
+RESEMBLANCE = 0.75
 SIGNS = {"&": " and ", "\N{MUSIC SHARP SIGN}": " sharp ", "\N{MUSIC FLAT SIGN}": " flat "}
 TYPED_SHARP = re.compile(r"#(?<=\b[a-g]#)")
 # A gap between digits parts two numbers, unless it groups thousands.
@@ -38,3 +40,8 @@ def plain(text: str) -> str:
 def compact(text: str) -> str:
     """Drop spaces too, so that "U.K. Sub Zero" is "UK Subzero"."""
     return NEEDLESS_GAP.sub("", plain(text))
+
+
+def resemble(first: str, second: str) -> bool:
+    """Whether one may be the other with its spelling corrected."""
+    return SequenceMatcher(None, compact(first), compact(second)).ratio() >= RESEMBLANCE

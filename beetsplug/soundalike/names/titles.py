@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from .artists import GUESTS
 from .spelling import compact, plain
-from .vocabulary import COMMON, NUMBER, PERFORMANCE, RELEASE
+from .vocabulary import COMMON, NEUTRAL, NUMBER, PERFORMANCE, QUALIFIED, RELEASE
 
 DASH = re.compile(r"\s[-\u2010-\u2015]\s")
 # In brackets of any script, or between dashes or waves as in "Rain -instrumental-".
@@ -25,6 +25,7 @@ SOURCE = re.compile(
         |[(\[]from\ ([^()\[\]]+)[)\]]""",
     re.IGNORECASE | re.VERBOSE,
 )
+TAKE = re.compile(r"\btake(?: \d| one$| two$|$)")
 YEAR_OR_GUEST = re.compile(r"(19|20)\d\d$|with \w")
 PART = re.compile(r"\b(?:part|pt|no|movement|act)\.? ?(?:\d+|[ivx]+)\b|\b[ivx]+\.", re.IGNORECASE)
 # "Symphony No. 5: II. Andante", "Suite - 2. Air" or "Echoes, Part 2".
@@ -37,6 +38,8 @@ MOVEMENT = re.compile(
 class Title(NamedTuple):
     song: str
     """What all versions of the song share."""
+    stem: str
+    """The same without what may name a place or a remixer, as "Leeds" does in "(Leeds, Live)"."""
     is_common: bool
     """Whether many unrelated pieces have this name, as they do "Allegro" and "Track 3"."""
     source: str
@@ -44,13 +47,21 @@ class Title(NamedTuple):
     performance: frozenset[str]
     """The words of notes such as "(Live in Oslo)", but not of "(2011 Remaster)"."""
 
+    def spellings(self) -> set[str]:
+        """Two titles that may be of one song share one of these."""
+        return {self.song, self.stem} - {""}
+
     def may_be(self, other: "Title") -> bool:
         """Whether nothing in the titles tells the two songs apart."""
-        return self.song == other.song and len({self.source, other.source} - {""}) < 2
+        same_name = self.song in other.spellings() or other.song in self.spellings()
+        return same_name and len({self.source, other.source} - {""}) < 2
 
     def is_surely(self, other: "Title") -> bool:
         """Whether one artist's tracks of these titles are versions of one song."""
-        return self.may_be(other) and (not self.is_common or bool(self.source and other.source))
+        same_source = bool(self.source and other.source)
+        one_is_a_version = bool(self.performance) != bool(other.performance)
+        is_common = self.is_common or other.is_common
+        return self.may_be(other) and (not is_common or same_source or one_is_a_version)
 
     def is_same_performance(self, other: "Title") -> bool:
         fewer, more = sorted((self.performance, other.performance), key=len)
@@ -61,22 +72,24 @@ class Title(NamedTuple):
 def parse_title(title: str) -> Title:
     title = unicodedata.normalize("NFKC", title)
     source = found[1] or found[2] if (found := SOURCE.search(title)) else ""
-    performance: list[str] = []
+    versions: list[str] = []
 
-    def without_version(note: str) -> str:
-        kept, versions = _clauses(note)
-        performance.extend(filter(PERFORMANCE.occur_in, versions))
-        return f" {kept} "
+    def without_version(text: str, *, stem: bool = False) -> str:
+        kept, clauses = _clauses(text)
+        versions.extend(clauses)
+        return f" {' '.join(PART.findall(text)) if stem and clauses else kept} "
 
-    rest = NOTE.sub(
-        lambda note: without_version(note[1] or note[2] or ""), SOURCE.sub(" - ", title)
-    )
-    name, *notes = DASH.split(rest, maxsplit=1)
-    name = " ".join([GUESTS.sub("", name), *map(without_version, notes)])
+    def name_in(bare: str, *, stem: bool) -> str:
+        rest = NOTE.sub(lambda note: without_version(note[1] or note[2] or "", stem=stem), bare)
+        name, *notes = DASH.split(rest, maxsplit=1)
+        return " ".join([GUESTS.sub("", name), *map(without_version, notes)])
+
+    name = name_in(bare := SOURCE.sub(" - ", title), stem=False)
     if not name.strip():  # The note is all that there is.
-        return Title(compact(title), True, "", frozenset())
-    words = frozenset(" ".join(performance).split())
-    return Title(compact(name), _is_common(plain(name)), compact(source), words)
+        return Title(compact(title), "", True, "", frozenset())
+    stem = name_in(bare, stem=True) if versions else name
+    words = frozenset(" ".join(filter(_is_a_performance, versions)).split())
+    return Title(compact(name), compact(stem), _is_common(plain(name)), compact(source), words)
 
 
 def work_key(work: str, title: str) -> str:
@@ -92,13 +105,20 @@ def _clauses(note: str) -> tuple[str, list[str]]:
         words = plain(clause)
         # Places and dates follow on, as in "Live at the Roxy, London" and "Live, May 1977".
         follows = versions and (" " in versions[0] or re.search(r"\d{4}", note))
-        is_version = PERFORMANCE.occur_in(words) or RELEASE.occur_in(words)
+        is_version = _is_a_performance(words) or RELEASE.occur_in(words)
         if follows or is_version or YEAR_OR_GUEST.match(words):
             versions.append(words)
             kept += PART.findall(clause)
         else:
             kept.append(clause)
     return " ".join(kept), versions
+
+
+def _is_a_performance(clause: str) -> bool:
+    """As "Live" and "Club Mix" are, and "Album Version" is not."""
+    qualifiers = {w for w in clause.split() if w[0].isalpha()} - RELEASE.words - NEUTRAL.words
+    is_qualified = QUALIFIED.occur_in(clause) and qualifiers
+    return bool(PERFORMANCE.occur_in(clause) or TAKE.search(clause) or is_qualified)
 
 
 def _is_common(name: str) -> bool:

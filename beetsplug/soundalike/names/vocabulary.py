@@ -26,9 +26,10 @@ PERFORMANCE = Words(
     na żywo, canlı, unplugged, acoustic, acústico, acústica, acoustique, acustico, akustik,
     akustisch, akustikversion, liveversion, instrumental, instrumentale, strumentale, inst, instr,
     karaoke, off vocal, backing track, a cappella, acapella, a capella, remix, remixed, rmx,
-    rework, dub, vip, demo, démo, maqueta, take, outtake, alternate, alt, session, sessions,
-    rehearsal, rerecorded, re-recorded, rerecording, re-recording, sped up, speed up, slowed,
-    nightcore, stripped, orchestral, ремикс, концерт, концертная, вживую, лайв, акустика,
+    rework, dub, vip, demo, démo, maqueta, outtake, alternate, alt, session, sessions,
+    rehearsal, rerecord, re-record, rerecorded, re-recorded, rerecording, re-recording,
+    sped up, speed up, slowed, nightcore, stripped, orchestral,
+    ремикс, концерт, концертная, вживую, лайв, акустика,
     акустическая, инструментал, минус, демо, караоке, ライブ, ライヴ, リミックス, カラオケ,
     インスト, オフボーカル, アコースティック, 现场, 現場, 伴奏, 演唱会, 演唱會, 纯音乐, 純音樂,
     混音, 라이브, 리믹스, 반주, 어쿠스틱"""  # noqa: RUF001
@@ -40,6 +41,12 @@ RELEASE = Words(
     mixed, mono, stereo, single, bonus, deluxe, edition, extended, radio, explicit, clean, tv size,
     feat, ft, featuring, prod, версия, ремастер, микс, бонус, バージョン, ヴァージョン,
     リマスター, ミックス, 版, 버전, 리마스터"""
+)
+# With any word that is not neutral, these mark another performance too, as in "Club Mix".
+QUALIFIED = Words("version, ver, versión, versão, versione, versie, wersja, fassung, mix, версия")
+NEUTRAL = Words(
+    """album, álbum, lp, ep, cd, original, main, studio, digital, digitally, master, anniversary,
+    track, soundtrack, full, length, dirty, edited, new, the, del, de, do, альбомная"""
 )
 # Titles made of these words, or of one of these phrases, are given to many unrelated pieces.
 COMMON = Words(

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 M3U_EXTENSIONS = {".m3u", ".m3u8"}
 EXTENSIONS = {*M3U_EXTENSIONS, ".pls", ".xspf"}
-FILE_URL = "file:///"
+URL_PREFIX = "file:///"
 OUR_COMMENT = "#SOUNDALIKE-"
 # Stands before an entry that this plugin chose, followed by that entry's label.
 SUGGESTED = "#SOUNDALIKE-SUGGESTED:"

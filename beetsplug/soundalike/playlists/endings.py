@@ -11,6 +11,7 @@ from functools import cached_property
 from itertools import takewhile
 
 from ..names import name_key
+from ..names.artists import sort_aliases
 from ..names.titles import DASH, parse_title
 from . import Entry
 from .lookup import Known
@@ -20,12 +21,14 @@ TRACK_NUMBER = re.compile(r"^(\d+-)?\d+[-_. ]+")
 # What stands above an album's folder where no artist does.
 NO_ARTIST = re.compile(
     r"|[a-z]:|(my )?music|musi(k|que|ca)|media|audio|mp3s?|flac|albums|downloads"
-    r"|compilations|soundtracks|various( artists)?|va"
+    r"|_?(compilations|soundtracks|various( artists)?|va)|usb ?\d*|sd ?(card)?\d*|ipod"
 )
 
 
 class Fit(IntEnum):
     NONE = auto()
+    BY_ALBUM = auto()
+    """Its album and name agree, under a folder that may be another artist's."""
     BY_NAME = auto()
     """Nothing speaks against it, but nothing says whose track the entry is."""
     SURE = auto()
@@ -67,7 +70,7 @@ def _fit(entry: Entry, names: list[str], track: Known, shared: int, *, is_whole:
     folders = sum(not DISC_FOLDER.fullmatch(name) for name in names[1:shared])
     above = names[shared] if shared < len(names) else ""
     in_path = (piece for name in names[: shared + 1] for piece in DASH.split(name))
-    if folders >= 2 or (folders and any(map(track.is_by, in_path))):
+    if folders >= 2 or (folders and any(_is_by(track, piece) for piece in in_path)):
         return Fit.SURE
     label = DASH.split(entry.label)
     is_named = any(map(track.is_by, [*label, *DASH.split(names[0])]))
@@ -75,15 +78,26 @@ def _fit(entry: Entry, names: list[str], track: Known, shared: int, *, is_whole:
     same_song = same_length and is_telling(track.path)
     if folders and same_song:  # Under its artist's earlier name, perhaps.
         return Fit.SURE
-    other_artist = len(label) > 1 and not is_named and name_key(track.artist)
+    has_artist = len(label) > 1 and not _is_number_or_album(label[0], track)
+    other_artist = has_artist and not is_named and name_key(track.artist)
     if other_artist or (entry.seconds and not same_length):
         return Fit.NONE
     has_no_artist = NO_ARTIST.fullmatch(above)
     if (folders and is_named) or (is_whole and (folders or (above and has_no_artist))):
         return Fit.SURE
+    by_album = folders and is_telling(track.path)
     if not (has_no_artist or is_whole):
-        return Fit.NONE
-    return Fit.SURE if is_named or same_song else Fit.BY_NAME
+        return Fit.BY_ALBUM if by_album else Fit.NONE
+    return Fit.SURE if is_named or same_song or by_album else Fit.BY_NAME
+
+
+def _is_by(track: Known, folder: str) -> bool:
+    """A folder may bear the artist's sort name."""
+    return track.is_by(folder) or not sort_aliases(folder).isdisjoint(track.artist_keys())
+
+
+def _is_number_or_album(text: str, track: Known) -> bool:
+    return text.isdigit() or text.casefold() in {track.album.casefold(), *_fold(track.path)[0][1:2]}
 
 
 def _fold(path: str) -> tuple[list[str], str]:

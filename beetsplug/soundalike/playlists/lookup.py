@@ -88,14 +88,15 @@ class Lookup:
 
     def _versions(self, artist: str, title: str) -> list[Known]:
         wanted = parse_title(title)
-        named = {t for key in aliases(artist) for t in self._songs_of(key).get(wanted.song, [])}
+        indexes = map(self._songs_of, aliases(artist))
+        named = {t for songs in indexes for key in wanted.spellings() for t in songs.get(key, [])}
         return [track for track in sorted(named) if wanted.may_be(parse_title(track.title))]
 
     def _read_songs(self, artist_key: str) -> dict[str, list[Known]]:
         songs = defaultdict(list)
         for track in self._by_artist.get(artist_key, []):
-            if track.title:
-                songs[parse_title(track.title).song].append(track)
+            for key in parse_title(track.title).spellings():
+                songs[key].append(track)
         return songs
 
     @cached_property
@@ -141,6 +142,7 @@ def _closest(tracks: list[Known], artist: str, title: str) -> list[Known]:
     return _narrowed(
         tracks,
         lambda track: compact(track.title) == compact(title),
+        lambda track: parse_title(track.title).song == parse_title(title).song,
         lambda track: line_up(track.artist) == line_up(artist),
         lambda track: name_key(track.artist) == name_key(artist),
     )

@@ -26,6 +26,8 @@ class Match(NamedTuple):
     sure: Known | None = None
     namesake: Known | None = None
     """The one track with the entry's file name, where nothing says whose track the entry is."""
+    has_album: bool = False
+    """The album's folder agrees too, but the one above it may be another artist's."""
 
 
 class Matcher:
@@ -39,15 +41,20 @@ class Matcher:
         entries = list(entries)
         matches = [self._match(entry, folders) for entry in entries]
         doubtful: dict[str, dict[str, Known | None]] = defaultdict(dict)
-        for entry, (sure, namesake) in zip(entries, matches, strict=True):
-            if not sure:
-                folder = os.path.dirname(entry.location.replace("\\", "/"))
+        by_root: dict[str, set[Known]] = defaultdict(set)
+        for entry, (sure, namesake, has_album) in zip(entries, matches, strict=True):
+            folder = os.path.dirname(entry.location.replace("\\", "/"))
+            if not sure and has_album and namesake:
+                by_root[os.path.dirname(folder)].add(namesake)
+            elif not sure:
                 doubtful[folder][entry.location] = namesake
         vouched = {track for one in doubtful.values() for track in self._vouched(one, folders)}
-        return [sure or (namesake if namesake in vouched else None) for sure, namesake in matches]
+        # Another artist may share an album's name and one title, but hardly two.
+        vouched.update(*(tracks for tracks in by_root.values() if len(tracks) > 1))
+        return [m.sure or (m.namesake if m.namesake in vouched else None) for m in matches]
 
     def _match(self, entry: Entry, folders: Sequence[str]) -> Match:
-        spellings = list(dict.fromkeys(self._spellings(entry.location)))
+        spellings = list(dict.fromkeys(spellings_of(entry.location, self._prefix)))
         for spelling in spellings:
             for folder in (*folders, self._music_folder):
                 if track := self._by_path.get(os.path.normpath(os.path.join(folder, spelling))):
@@ -61,7 +68,7 @@ class Matcher:
         only = tracks[0] if len(tracks) == 1 else None
         if fit is Fit.SURE:
             return Match(only or self._lookup.labelled(entry.label, entry.seconds, tracks))
-        return Match(self._lookup.labelled(entry.label, entry.seconds), only)
+        return Match(self._lookup.labelled(entry.label, entry.seconds), only, fit is Fit.BY_ALBUM)
 
     def _vouched(self, namesakes: dict[str, Known | None], folders: Sequence[str]) -> list[Known]:
         """Of the namesakes of one folder's entries, those that are no coincidence.
@@ -88,17 +95,18 @@ class Matcher:
         albums = set(map(os.path.dirname, self._by_path)) - root
         return albums | (set(map(os.path.dirname, albums)) - root)
 
-    def _spellings(self, location: str) -> Iterator[str]:
-        """Yield the paths that a location may mean, the most literal first."""
-        if len(location) > 2 and location[0] == location[-1] == '"':
-            location = location[1:-1]  # As Windows copies a path.
-        if self._prefix and location.startswith(self._prefix):
-            location = location.removeprefix(self._prefix).lstrip("/\\")
-        if url := FILE_URL.match(location):
-            location = location[url.end() :]
-            yield unquote(location, errors="surrogateescape")
-        elif URL.match(location):
-            return
-        yield location
-        yield os.path.expanduser(location.replace("\\", "/"))
-        yield unquote(location, errors="surrogateescape").replace("\\", "/")
+
+def spellings_of(location: str, prefix: str = "") -> Iterator[str]:
+    """Yield the paths that a location may mean, the most literal first."""
+    if len(location) > 2 and location[0] == location[-1] == '"':
+        location = location[1:-1]  # As Windows copies a path.
+    if prefix and location.startswith(prefix):
+        location = location.removeprefix(prefix).lstrip("/\\")
+    if url := FILE_URL.match(location):
+        location = location[url.end() :]
+        yield unquote(location, errors="surrogateescape")
+    elif URL.match(location):
+        return
+    yield location
+    yield os.path.expanduser(location.replace("\\", "/"))
+    yield unquote(location, errors="surrogateescape").replace("\\", "/")

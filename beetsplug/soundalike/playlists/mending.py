@@ -3,9 +3,9 @@
 import os
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from urllib.parse import unquote
 
-from .matching import CUE, FILE_URL, URL
+from ..names.spelling import resemble
+from .matching import CUE, URL, spellings_of
 from .paths import PathStyle, likeness
 from .writing import as_line
 
@@ -36,11 +36,9 @@ class Mender:
         return track in self._places(location) or location == self.style.spell(track)
 
     def _places(self, location: str) -> set[str]:
-        path = location[url.end() :] if (url := FILE_URL.match(location)) else location.strip('"')
-        spellings = {location, path.replace("\\", "/"), unquote(path, errors="surrogateescape")}
         return {
-            os.path.normpath(os.path.join(base, os.path.expanduser(spelling)))
-            for spelling in spellings
+            os.path.normpath(os.path.join(base, spelling))
+            for spelling in spellings_of(location)
             for base in self._bases
         }
 
@@ -51,11 +49,14 @@ def names_no_file(location: str) -> bool:
     return bool(is_remote or CUE.search(location))
 
 
-def label(old: str, now: str, *, from_tags: bool) -> str:
-    """Return `old` unless it shows earlier tags, as when its artist or title alone still holds."""
+def label(old: str, now: str, location: str, *, from_tags: bool) -> str:
+    """Return `old` unless it shows earlier tags: someone may have typed it."""
     if not old or old == (now := as_line(now).strip()):
         return old
-    halves, artist_and_title = old.split(" - ", 1), now.split(" - ", 1)
-    half_holds = len(halves) == 2 and any(map(str.__eq__, halves, artist_and_title))
-    only_adds = all(half in old for half in artist_and_title)
-    return now if from_tags or (half_holds and not only_adds) else old
+    halves, tags = old.split(" - ", 1), now.split(" - ", 1)
+    only_adds = all(tag in old for tag in tags)
+    # A file's path is often made from the tags that it had.
+    were_tags = len(halves) == len(tags) == 2 and all(
+        half in location or resemble(half, tag) for half, tag in zip(halves, tags, strict=True)
+    )
+    return now if from_tags or (were_tags and not only_adds) else old

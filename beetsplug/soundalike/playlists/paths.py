@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 from urllib.parse import quote
 
-from . import FILE_URL
+from . import URL_PREFIX
 
 # A line of UTF-8 can hold neither line breaks nor the bytes of another encoding.
 UNWRITABLE = re.compile("[\0-\x1f\x7f\x85\u2028\u2029\ud800-\udfff]")
@@ -75,7 +75,7 @@ def _starts_with(location: str, start: str, style: PathStyle) -> bool:
 def _plain_styles(bases: Sequence[str]) -> Iterator[PathStyle]:
     for backslashes in False, True:
         yield from (PathStyle(base, "", backslashes) for base in (*bases, None))
-    yield PathStyle(None, FILE_URL)
+    yield PathStyle(None, URL_PREFIX)
     yield from (PathStyle(base, encoded=True) for base in bases)
 
 

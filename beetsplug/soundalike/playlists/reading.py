@@ -19,10 +19,6 @@ PLS_FIELD = re.compile(r"(file|title|length)(\d{1,9})\s*=\s*(.*)", re.IGNORECASE
 LIKE_A_PATH = re.compile(r'.*\.[a-z]\w{1,4}"?$|[^,;"\t<]*[/\\:][^,;"\t]*$', re.IGNORECASE)
 
 
-def read_playlist(path: Path) -> list[Entry]:
-    return parse_playlist(playlist_bytes(path), path.suffix)
-
-
 def playlist_bytes(path: Path) -> bytes:
     if path.suffix.lower() not in EXTENSIONS and path.stat().st_size > LARGEST_MB * 10**6:
         raise unknown_kind(path.suffix)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..audio.fingerprint import are_alike
+from ..audio.fingerprint import COPY_DIFFERENCE, difference
 from ..names import name_key, plain
 from ..names.artists import Roster
 from ..names.vocabulary import SPEECH
@@ -74,7 +74,7 @@ class Track(NamedTuple):
     def is_copy_of(self, other: "Track") -> bool:
         """Whether both are encodings of one recording, whatever their tags say."""
         as_long = abs(self.seconds - other.seconds) <= COPY_SECONDS
-        return as_long and are_alike(self.fingerprint, other.fingerprint)
+        return as_long and difference(self.fingerprint, other.fingerprint) < COPY_DIFFERENCE
 
 
 def share_an_artist(tracks: Sequence[Track]) -> NDArray[np.bool_]:

@@ -20,7 +20,7 @@ class Songs:
 
     def add(self, track: Track) -> None:
         self._ids |= _ids(track)
-        if title := parse_title(track.title).song:
+        for title in parse_title(track.title).spellings():
             self._by_title[title].append(track)
         if track.fingerprint:
             self._by_length[track.seconds // COPY_SECONDS].append(track)
@@ -34,7 +34,8 @@ class Songs:
     def __contains__(self, track: Track) -> bool:
         if not self._ids:  # Spares a plain ranking the work on each title.
             return False
-        namesakes = self._by_title.get(parse_title(track.title).song, [])
+        titles = parse_title(track.title).spellings()
+        namesakes = (other for title in titles for other in self._by_title.get(title, []))
         step = track.seconds // COPY_SECONDS
         as_long = (t for near in (step - 1, step, step + 1) for t in self._by_length.get(near, []))
         return (

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 import msgspec
 
-from ...audio.fingerprint import are_alike
-from ...names import plain
+from ...audio.fingerprint import CLOSE_DIFFERENCE, COPY_DIFFERENCE, difference
+from ...names.spelling import plain, resemble
+from ...names.titles import parse_title
 from ...playlists import Entry
 from ...playlists.editing import Member, Song
 from ...playlists.lookup import LENGTH_TOLERANCE
@@ -132,34 +133,34 @@ def _as_an_entry(
 
 
 def _by_sound(db: Database, songs: list[Song]) -> list[Listing | None]:
-    """Another encoding with the song's title, whatever has become of its artist and path."""
+    """Another encoding of the song, whose artist or title may have been corrected."""
     keys = _keys_of(db, songs)
-    titles = [_titles_in(song.label) if key else [] for song, key in zip(songs, keys, strict=True)]
-    by_title = defaultdict(list)
-    for listing in listings.titled(db, chain(*titles)) if any(titles) else []:
-        by_title[listing.title].append(listing)
+    names = [
+        song.label.split(" - ", 1) if key else [] for song, key in zip(songs, keys, strict=True)
+    ]
+    by_name = defaultdict(set)
+    for listing in listings.named(db, chain(*names)) if any(names) else []:
+        for name in listing.artist, listing.title:
+            by_name[name.casefold()].add(listing)
     fingerprint = cache(partial(analyses.fingerprint, db))
 
-    def encoding_of(song: Song, key: bytes, titles: list[str]) -> Listing | None:
-        return _only(
-            one
-            for title in titles
-            for one in by_title[title]
-            if _as_long(song, one) and are_alike(fingerprint(key), fingerprint(one.audio_key))
-        )
+    def encodes(song: Song, key: bytes, listing: Listing) -> bool:
+        ours, theirs = parse_title(song.label.split(" - ", 1)[-1]), parse_title(listing.title)
+        if not (ours.is_same_performance(theirs) and resemble(ours.song, theirs.song)):
+            return False
+        most = COPY_DIFFERENCE if ours.may_be(theirs) else CLOSE_DIFFERENCE
+        return difference(fingerprint(key), fingerprint(listing.audio_key)) < most
 
-    return list(map(encoding_of, songs, keys, titles))
+    def encoding_of(song: Song, key: bytes, names: list[str]) -> Listing | None:
+        near = {one for name in names for one in by_name[name.casefold()] if _as_long(song, one)}
+        return _only(one for one in near if encodes(song, key, one))
+
+    return list(map(encoding_of, songs, keys, names))
 
 
 def _keys_of(db: Database, songs: list[Song]) -> list[bytes]:
     renewed = old_keys.successors(db, (song.audio_key for song in songs if song.audio_key))
     return [renewed.get(song.audio_key, song.audio_key) for song in songs]
-
-
-def _titles_in(label: str) -> list[str]:
-    """A label is "artist - title", and either part may hold a dash of its own."""
-    parts = label.split(" - ")
-    return [" - ".join(parts[start:]) for start in range(len(parts))]
 
 
 def _only(found: Iterable[Listing]) -> Listing | None:

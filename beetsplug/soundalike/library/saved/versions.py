@@ -140,7 +140,9 @@ def mended(db: Database, opened: Opened, member: Member, mender: Mender) -> Entr
         return None
     moved = spelling.path not in {b"", listing.stored_path}
     location = mender.location(spelling.location, str(db.file_at(listing.stored_path)), moved=moved)
-    label = mending.label(spelling.label, listing.label, from_tags=spelling.from_tags)
+    label = mending.label(
+        spelling.label, listing.label, spelling.location, from_tags=spelling.from_tags
+    )
     if (location, label) == (spelling.location, spelling.label):
         return None
     # A line of an unknown code page may be right, and only look wrong.
