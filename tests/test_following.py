@@ -8,10 +8,10 @@ import soundfile
 from helpers import encode, read_playlist, song, wait_for
 
 
-def import_album(beets, extension, artist="Tpyo", titles=("First", "Second")):
-    (folder := beets.music / extension).mkdir()
+def import_album(beets, extension, artist="Tpyo", titles=("First", "Second"), gain=1):
+    (folder := beets.music / extension).mkdir(exist_ok=True)
     for number, title in enumerate(titles):
-        samples = song("Music Boxes", seed=number)
+        samples = gain * song("Music Boxes", seed=number)
         encode(folder / f"{title}.{extension}", samples, artist=artist, title=title, album="Disc")
     beets.run("import", folder)
 
@@ -50,7 +50,7 @@ def test_another_encoding_is_found_under_another_artist(empty):
 
 
 def test_a_new_rip_is_found_under_a_corrected_title(empty):
-    import_album(empty, "aiff")
+    import_album(empty, "flac", gain=0.5)
     empty.analyze()
     with empty.serving() as server:
         server.post("playlists", ids=[1, 2])
