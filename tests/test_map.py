@@ -1,6 +1,9 @@
 """The map's regions, as the library changes."""
 
+import numpy as np
 from helpers import song, wait_for
+
+from beetsplug.soundalike.library.browsing.atlas import Plan, Tally, _named
 
 
 def places(drawn):
@@ -27,3 +30,9 @@ def test_small_changes_move_and_rename_nothing_but_a_name_must_stay_true(server,
     beets.analyze()
     fewer = when(lambda now: 24 not in now)
     assert all(fewer[i][:2] != after[i][:2] for i in fewer)
+
+
+def test_two_artists_name_only_one_region():
+    unnamed = Plan(None, None, None, None, np.full(2, ""), np.zeros(2))
+    tallies = [Tally({a: 0.5, b: 0.4}, {}, {"Duets": 0.3}) for a, b in ("AB", "BA")]
+    assert _named(unnamed, tallies).names.tolist() == ["A, B", "Duets"]

@@ -91,7 +91,7 @@ def test_a_deleted_playlist_is_restored_after_other_work_and_in_every_tab(pair):
     expect(second.titles()).to_have_text(ALBUM)
 
 
-def test_a_double_click_acts_on_one_track(tab):
+def test_a_double_click_or_a_held_key_acts_once(tab):
     mouse = tab.page.mouse
 
     def double_click(button, done):
@@ -129,6 +129,19 @@ def test_a_double_click_acts_on_one_track(tab):
     tab.button("Undo").dblclick()
     expect(tab.rows("Entries")).to_have_count(4)
 
+    tab.button("Complete").dblclick()
+    tab.settle()
+    expect(tab.page.locator("#summary")).to_contain_text("20 tracks")
+    assert "that long already" not in tab.notices.inner_text()
+
+    for key, left in ("Delete", 19), ("Enter", 18):
+        tab.button("Remove").first.focus()
+        for _ in range(2):
+            tab.page.keyboard.down(key)
+            tab.settle()
+        tab.page.keyboard.up(key)
+        assert len(tab.saved()["entries"]) == left
+
 
 def test_a_name_needs_no_enter(pair):
     tab = pair
@@ -151,6 +164,15 @@ def test_a_name_needs_no_enter(pair):
     tab.press("Escape")
     expect(tab.name).to_have_value("Evening")
     assert set(contents(tab)) == {"Evening", "Loud"}
+
+    for unusable, interrupt in ("Loud", None), ("", None), ("Loud", tab.page.reload):
+        tab.name.fill("Lo")
+        expect(tab.page).to_have_title("Lo · Soundalike")
+        tab.settle()
+        tab.name.fill(unusable)
+        if interrupt:
+            interrupt()
+        expect(tab.page).to_have_title("Evening · Soundalike")
 
 
 def test_a_refused_name_makes_no_playlist(pair):

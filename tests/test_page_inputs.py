@@ -63,6 +63,12 @@ def test_playlist_files_that_are_foreign_empty_refused_or_long(tab):
     titles = ["Noon", "<b>News</b>", "live.cue/track0003", "Noon"]
     expect(tab.titles()).to_have_text(titles)
 
+    for row in tab.rows("Entries").first, tab.rows("Entries").last:
+        row.get_by_role("button", name="Play Noon").click()
+        expect(row.locator(".playing")).to_be_visible()
+        expect(tab.rows("Entries").locator(".playing")).to_have_count(1)
+    tab.press("k")
+
     tab.button("Remove: Noon by Low Passes").first.click()
     expect(tab.titles()).to_have_text(titles[1:])
     tab.button("Undo").click()
@@ -78,6 +84,8 @@ def test_playlist_files_that_are_foreign_empty_refused_or_long(tab):
         "file:///srv/music/Caf%C3%A9%20Song.ogg": "Café Song.ogg",
         "https://media.invalid/a/b/Show%201.mp3?key=x/y": "Show 1.mp3",
         "http://radio.invalid/live": "radio.invalid/live",
+        "https://video.invalid/watch?v=aaa": "video.invalid/watch?v=aaa",
+        "https://video.invalid/?v=bbb": "video.invalid?v=bbb",
     }
     pick("unlabelled.m3u8", "\n".join(names).encode())
     expect(tab.titles()).to_have_text(list(names.values()))

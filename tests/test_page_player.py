@@ -77,6 +77,19 @@ def test_playing_through_follows_edits(tab):
     tab.button("Next track").click()
     expect(tab.playing).to_have_text("Night")
 
+    def play_after_the_end(edit, titles):
+        tab.page.locator("audio").evaluate("audio => { audio.currentTime = 31.8 }")
+        expect(tab.page.locator("audio")).to_have_js_property("ended", True)
+        edit.click()
+        expect(tab.titles()).to_have_text(titles)
+        tab.button("Play").click()
+        expect(tab.playing).to_have_text(titles[-1])
+        expect(tab.page.locator("audio")).to_have_js_property("readyState", 4)
+
+    play_after_the_end(tab.button("Remove: Night by Sine Waves"), ["Dusk"])
+    tab.search.fill("artist:'Low Passes' title:Noon")
+    play_after_the_end(tab.button("Add: Noon by Low Passes").first, ["Dusk", "Noon"])
+
 
 @pytest.mark.parametrize(
     ("start", "edits", "following"),
@@ -242,7 +255,12 @@ def test_the_radio_heeds_a_filter_from_the_next_track(open_tab, album):
     start_radio(tab)
     for genre in "Techno", "Folk":
         tab.page.get_by_label("Suggest only from").fill(f"genres:{genre}")
-        assert skip(tab) in found(tab.server, f"genres:{genre}")
+        last = skip(tab)
+        assert last in found(tab.server, f"genres:{genre}")
+    go_back(tab)
+    expect(tab.page.locator("#now [data-track]")).not_to_have_attribute("data-track", str(last))
+    tab.page.get_by_label("Suggest only from").fill("genres:Techno")
+    assert skip(tab) in found(tab.server, "genres:Techno")
 
 
 def test_the_radio_plays_nothing_that_was_turned_down(open_tab, album):
@@ -259,6 +277,17 @@ def test_the_radio_plays_nothing_that_was_turned_down(open_tab, album):
     expect(tab.page.locator("#now [data-track]")).to_have_attribute("data-track", str(last))
     tab.button("Next track").click()
     expect(tab.notices).to_contain_text("has played everything")
+
+    other = tab.server.post("playlists", name="Other", ids=album[:1])
+    tab.server.edit(other, "dismiss", ids=[last])
+    tab.page.get_by_label("Suggest only from").clear()
+    tab.open("Other")
+    expect(tab.name).to_have_value("Other")
+    expect(tab.page.locator("#suggested")).not_to_have_attribute("aria-busy", "true")
+    assert playing_id(tab) == last
+    skip(tab)
+    go_back(tab)
+    expect(tab.page.locator("#now [data-track]")).to_have_attribute("data-track", str(last))
 
 
 def test_the_radio_outlasts_its_playlist(open_tab, album):

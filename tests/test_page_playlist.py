@@ -217,7 +217,10 @@ def test_a_file_that_changed_is_merged_reloaded_overwritten_or_copied(visit, bee
     tab.open("mix.m3u8")
     tab.button("Remove: Nobody - Lost Song").click()
     expect(tab.saving).to_have_text("Changed since saved to mix.m3u8")
-    answer_a_change("one.mp3", "Merge")
+    mix.write_text(f"{mix.read_text()}one.mp3\n")
+    tab.open("mix.m3u8")
+    tab.button("Merge").click()
+    expect(tab.saving).to_have_text("Saved to mix.m3u8")
     assert files_in(mix) == ["02 Noon.flac", "one.mp3"]
     expect(tab.titles()).to_have_text(["Noon", "one.mp3"])
 

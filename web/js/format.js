@@ -53,10 +53,12 @@ function unescaped(text) {
 
 /** @param {string} location A path of any system, or a URL. */
 export function fileName(location) {
-  const url = /^[a-z]{2,}:\/+([^?]*)/i.exec(location);
+  const url = /^[a-z]{2,}:\/+([^?]*)(.*)/i.exec(location);
   const parts = (url ? unescaped(url[1]) : location).split(/[\\/]/).filter(Boolean);
-  // A stream or a CUE sheet's track says little without its host or its sheet.
-  return parts.slice(parts.at(-1)?.includes(".") ? -1 : -2).join("/") || location;
+  const last = parts.at(-1);
+  if (parts.length > 1 && last?.includes(".")) return last;
+  // A stream or a CUE sheet's track says little without its host and query, or its sheet.
+  return parts.slice(-2).join("/") + (url?.[2] ?? "") || location;
 }
 
 /** @param {Track} track */

@@ -58,7 +58,13 @@ watch([now, paused, loading, members], () => {
   enable("toggle", now.value || members.value.size);
 });
 
-onPress("toggle", () => (now.value ? toggle() : playPlaylist()));
+async function playOrPause() {
+  if (now.value) await toggle();
+  // That may have ejected a track that was removed.
+  if (!now.value) playPlaylist();
+}
+
+onPress("toggle", playOrPause);
 onPress("previous", previous);
 onPress("next", next);
 
@@ -89,7 +95,8 @@ volume.value = localStorage.getItem("volume") ?? "1";
 volume.addEventListener("input", applyVolume);
 applyVolume();
 
-// The browser deals with the play and pause keys itself.
+// The browser deals with the pause key itself.
+navigator.mediaSession.setActionHandler("play", () => audio.paused && playOrPause());
 navigator.mediaSession.setActionHandler("nexttrack", next);
 navigator.mediaSession.setActionHandler("previoustrack", previous);
 navigator.mediaSession.setActionHandler("seekto", ({ seekTime = 0 }) => seek(seekTime));

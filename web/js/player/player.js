@@ -12,8 +12,10 @@ import { toast } from "../ui/notices.js";
  * What a track is played from. Nothing is queued: it is asked for each track when that is due.
  * @typedef {object} Programme
  * @property {string} name
+ * @property {number} [playlistId] The playlist whose entries' keys its cues have.
  * @property {(cue: Cue, step: Step) => Promise<Cue | undefined>} [neighbour]
  * @property {(cue: Cue) => unknown} [follow] Runs when the cue or the open playlist changes.
+ * @property {(cue: Cue) => boolean} [hasDropped] Whether the cue has been taken out of it.
  * @property {() => void} [onEnd] Runs on finding that nothing comes next.
  */
 
@@ -65,8 +67,18 @@ export const preview = (track) => play({ track, programme: { name: "Preview" } }
 
 export function toggle() {
   if (!now.value) return;
-  if (!audio.paused) audio.pause();
-  else return retry ? retry() : resume();
+  if (!audio.paused) return audio.pause();
+  if (retry) return retry();
+  // More may have come since it ended.
+  return audio.ended ? move(1, replayOrEject) : resume();
+}
+
+/** @param {Cue} cue */
+function replayOrEject(cue) {
+  if (!cue.programme.hasDropped?.(cue)) return resume();
+  audio.removeAttribute("src");
+  audio.load();
+  now.value = null;
 }
 
 /**
@@ -90,9 +102,7 @@ export function previous() {
 
 /** @param {number} seconds */
 export function seek(seconds) {
-  if (!now.value) return;
-  if (!audio.error) retry = undefined;
-  audio.currentTime = seconds;
+  if (now.value) audio.currentTime = seconds;
 }
 
 /** @param {number} seconds */
@@ -156,12 +166,7 @@ audio.addEventListener("timeupdate", () => {
   if (played.length && played.end(0) - played.start(0) > 1) failures = 0;
 });
 
-audio.addEventListener("ended", () =>
-  next().catch((error) => {
-    retry = next;
-    throw error;
-  }),
-);
+audio.addEventListener("ended", next);
 
 for (const type of ["play", "pause", "waiting", "playing", "canplay"]) {
   audio.addEventListener(type, () => {

@@ -1,7 +1,7 @@
 /** @import {Playlist, Track} from "../types.js" */
 import { failedWith, get, onApiError } from "../api.js";
 import { watch } from "../cell.js";
-import { onScreen, playlist } from "../playlist/store.js";
+import { onScreen, openId, playlist } from "../playlist/store.js";
 import { versions } from "../status.js";
 import { audio, now, play, wrongMarks } from "./player.js";
 import { Sequence } from "./sequence.js";
@@ -35,13 +35,23 @@ async function readPlaylist(id) {
   return playlist.value;
 }
 
+/**
+ * @param {number} trackId
+ * @param {number} [key] Its entry in the open playlist, which may list the track more than once.
+ */
+export function isCurrent(trackId, key) {
+  const cue = now.value;
+  const byEntry = key && cue?.programme.playlistId === openId.value;
+  return byEntry ? cue?.key === key : cue?.track.id === trackId;
+}
+
 /** @param {number} [key] The entry to start on, by default the first that is in the library. */
 export function playPlaylist(key) {
   if (!playlist.value) return;
   const { id, name, entries } = playlist.value;
   const entry = entries.find((entry) => (key === undefined ? entry.track : entry.key === key));
   if (!entry?.track) return;
-  const programme = new Sequence({
+  const origin = {
     // A hidden tab hears nothing of edits in other tabs.
     known: () => (playlist.value?.id === id && !document.hidden ? playlist.value : undefined),
     read: () =>
@@ -49,9 +59,10 @@ export function playPlaylist(key) {
         if (!failedWith(error, 404)) throw error;
         return { name, entries: [] };
       }),
-  });
+  };
+  const programme = new Sequence(origin, id);
   // The row of a track that was paused elsewhere goes on from there.
-  const resumes = key !== undefined && now.value?.track.id === entry.track.id && !audio.ended;
+  const resumes = key !== undefined && isCurrent(entry.track.id, key) && !audio.ended;
   play({ track: entry.track, key: entry.key, programme }, resumes ? audio.currentTime : 0);
 }
 

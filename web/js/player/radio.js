@@ -1,8 +1,8 @@
 /** @import {Playlist, Track} from "../types.js" */
-/** @import {Basis} from "../suggestions/steering.js" */
+/** @import {Basis, Tuning} from "../suggestions/steering.js" */
 /** @import {Cue, Programme, Step} from "./player.js" */
 import { failedWith, get } from "../api.js";
-import { members, playlist } from "../playlist/store.js";
+import { members, openId, playlist } from "../playlist/store.js";
 import { newShuffle, sample, suggest, tuning } from "../suggestions/steering.js";
 import { toast } from "../ui/notices.js";
 import { next, play } from "./player.js";
@@ -19,12 +19,16 @@ async function currentState() {
 /** @implements {Programme} */
 class Radio {
   name = "Radio";
-  /** @type {Track[]} */
-  #played = [];
+  /** @type {Track[]} What Previous and Next go through. */
+  #history = [];
+  /** @type {Map<number, Tuning>} Each track that has played, and the tuning that it came from. */
+  #played = new Map();
   /** @type {{state: string, tracks: Track[]}} What is to come while that state lasts. */
   #batch = { state: "", tracks: [] };
-  /** @type {Map<number, Playlist["dismissed"]>} Of each playlist that has been on screen. */
+  /** @type {Map<number, Playlist["dismissed"]>} Those that it heeds, by their playlist. */
   #dismissals = new Map();
+  /** @type {Map<number | undefined, Set<number>>} The keys of those that others came with. */
+  #unheeded = new Map([[openId.value, new Set()]]);
   /** @type {number[]} The playlist's latest tracks, which carry on if it is emptied or closed. */
   #members = [];
   #basis;
@@ -48,17 +52,29 @@ class Radio {
   follow({ track }) {
     const wasDismissed = this.#dismissed().has(track.id);
     this.#notePlaylist();
-    if (!this.#played.includes(track)) this.#played.push(track);
+    if (!this.#history.includes(track)) {
+      this.#history.push(track);
+      this.#played.set(track.id, tuning.value);
+    }
     if (!wasDismissed && this.#dismissed().has(track.id)) return next();
   }
 
   /** @type {(cue: Cue, step: Step) => Promise<Cue | undefined>} */
   async neighbour(cue, step) {
-    const [place, dismissed] = [this.#played.indexOf(cue.track), this.#dismissed()];
-    const side = step > 0 ? this.#played.slice(place + 1) : this.#played.slice(0, place).reverse();
+    const [place, dismissed] = [this.#history.indexOf(cue.track), this.#dismissed()];
+    const history = this.#history.filter(
+      ({ id }, index) => index <= place || this.#played.get(id) === tuning.value,
+    );
+    this.#history = history;
+    const side = step > 0 ? history.slice(place + 1) : history.slice(0, place).reverse();
     let track = side.find(({ id }) => !dismissed.has(id));
     if (step > 0) track ??= await this.#upcoming();
     return track && { track, programme: this };
+  }
+
+  /** @param {Cue} cue */
+  hasDropped({ track }) {
+    return this.#dismissed().has(track.id);
   }
 
   onEnd() {
@@ -67,7 +83,13 @@ class Radio {
 
   #notePlaylist() {
     if (!playlist.value) return;
-    this.#dismissals.set(playlist.value.id, playlist.value.dismissed);
+    const { id, dismissed } = playlist.value;
+    const keys = new Set(dismissed.map(({ key }) => key));
+    // A playlist that is opened later has a say only through what is dismissed from then on.
+    const unheeded = keys.intersection(this.#unheeded.get(id) ?? keys);
+    const heeded = dismissed.filter(({ key }) => !unheeded.has(key));
+    this.#unheeded.set(id, unheeded);
+    this.#dismissals.set(id, heeded);
     if (this.#hasPlaylist()) this.#members = [...members.value];
   }
 
@@ -80,8 +102,7 @@ class Radio {
   }
 
   async #upcoming() {
-    const played = new Set(this.#played.map(({ id }) => id));
-    const unplayed = () => this.#batch.tracks.find(({ id }) => !played.has(id));
+    const unplayed = () => this.#batch.tracks.find(({ id }) => !this.#played.has(id));
     const state = await currentState();
     if (state !== this.#batch.state || !unplayed()) await this.#refill(state);
     return unplayed();
@@ -97,7 +118,7 @@ class Radio {
   /** @type {(withPlaylist: boolean) => ReturnType<typeof suggest>} */
   async #ask(withPlaylist) {
     const seeds = this.#basis.seeds ?? sample(this.#members);
-    const heard = [...this.#members, ...this.#dismissed(), ...this.#played.map(({ id }) => id)];
+    const heard = [...this.#members, ...this.#dismissed(), ...this.#played.keys()];
     const basis = withPlaylist ? this.#basis : { seeds };
     try {
       return await suggest({ ...basis, heard, shuffle: newShuffle() }, BATCH);

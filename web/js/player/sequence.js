@@ -44,9 +44,13 @@ export class Sequence {
   #place = 0;
   #origin;
 
-  /** @param {Origin} origin */
-  constructor(origin) {
+  /**
+   * @param {Origin} origin
+   * @param {number} [playlistId]
+   */
+  constructor(origin, playlistId) {
     this.#origin = origin;
+    this.playlistId = playlistId;
   }
 
   /** @param {Cue} cue */
@@ -67,6 +71,11 @@ export class Sequence {
       this.follow(cue, listing);
     }
     return this.#beyond(cue, step).find(({ track }) => !track.missing);
+  }
+
+  /** @param {Cue} cue */
+  hasDropped(cue) {
+    return !this.#entries.some(({ key }) => key === cue.key);
   }
 
   onEnd() {

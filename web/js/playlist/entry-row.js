@@ -47,6 +47,7 @@ export function entryRow(entry) {
   const row = track
     ? trackRow(track, {
         details: [facts(suggested && "Filled in", artistName(track.artist))],
+        entryKey: key,
         play: () => playPlaylist(key),
         buttons,
         menu: [

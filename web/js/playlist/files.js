@@ -6,7 +6,10 @@ import { announce, toast } from "../ui/notices.js";
 import { showPane } from "../ui/panes.js";
 import { act, onScreen, showPlaylist } from "./store.js";
 
-/** @param {(token: string) => Promise<Playlist>} fetch Runs once the edits before it are sent. */
+/**
+ * @param {(token: string) => Promise<Playlist>} fetch Runs once the edits before it are sent.
+ * @returns The sheet that shows it.
+ */
 export const openAndReport = (fetch) =>
   act(async (_, token) => {
     const opened = await fetch(token);
@@ -18,6 +21,7 @@ export const openAndReport = (fetch) =>
     const causes = [...new Set(entries.flatMap(({ cause }) => cause || []))].map(sentence);
     if (unmatched) toast([`Opened “${name}”. ${missing} in the library.`, ...causes].join(" "));
     else announce(`Opened ${name}.`);
+    return onScreen.value;
   });
 
 /** @param {File} file */

@@ -30,6 +30,12 @@ let timer = 0;
 /** @param {string} text As the server would have it. */
 const tidy = (text) => text.trim().replace(/\s+/g, " ");
 
+/** Keeps what a reload would cut short. */
+function noteUnsaved() {
+  if (!draft || draft.text === draft.saved) sessionStorage.removeItem("draft");
+  else sessionStorage.setItem("draft", JSON.stringify({ text: draft.text, undo: draft.undo }));
+}
+
 /** @param {string} name The server would number a new playlist that had it. */
 async function checkFree(name) {
   /** @type {{playlists: {name: string}[]}} */
@@ -58,7 +64,7 @@ function rename(draft, name) {
       await create(sheet, name);
     }
     draft.saved = name;
-    if (sessionStorage.getItem("name") === name) sessionStorage.removeItem("name");
+    noteUnsaved();
   }, draft.sheet);
 }
 
@@ -68,11 +74,24 @@ const revert = (draft) =>
     if (!draft.undo) return;
     await send(sheet, token, "edits", draft.undo);
     sheet.undoSteps = sheet.undoSteps.filter((step) => step !== draft.undo);
+    draft.saved = draft.undo = undefined;
+    noteUnsaved();
   }, draft.sheet);
+
+/** @param {Draft} draft The old name returns if its text is blank, or refused, which rejects. */
+function saveOrRevert(draft) {
+  const { text } = draft;
+  if (!text) return revert(draft);
+  return rename(draft, text).catch(async (error) => {
+    // A later text may be on its way already.
+    if (draft.text === text) await revert(draft);
+    throw error;
+  });
+}
 
 /** @param {Draft} draft */
 const saveSoFar = (draft) =>
-  rename(draft, draft.text).catch((error) => {
+  saveOrRevert(draft).catch((error) => {
     // The start of a free name may be taken.
     if (!failedWith(error, 409)) throw error;
   });
@@ -80,25 +99,21 @@ const saveSoFar = (draft) =>
 function noteTyping() {
   draft ??= { sheet: onScreen.value, text: "" };
   draft.text = tidy(field.value);
-  sessionStorage.setItem("name", draft.text === draft.saved ? "" : draft.text);
+  noteUnsaved();
   clearTimeout(timer);
   // A blank sheet waits for the whole name, or a refusal would leave a playlist behind.
-  if (draft.text && draft.sheet.id) timer = setTimeout(saveSoFar, PAUSE_MS, draft);
+  if (draft.sheet.id) timer = setTimeout(saveSoFar, PAUSE_MS, draft);
 }
 
-/** Saves what is typed. The old name returns if that is blank, or refused, which rejects. */
+/** Rejects if what is typed is refused. */
 export async function finishTyping() {
   if (!draft) return;
   const typed = draft;
   draft = undefined;
   clearTimeout(timer);
-  sessionStorage.removeItem("name");
-  if (!typed.text) return revert(typed);
-  await rename(typed, typed.text).catch(async (error) => {
-    await revert(typed);
-    throw error;
-  });
-  announce(`Renamed to ${typed.text}.`);
+  noteUnsaved();
+  await saveOrRevert(typed);
+  if (typed.text) announce(`Renamed to ${typed.text}.`);
 }
 
 function cancelTyping() {
@@ -126,9 +141,9 @@ watch([playlist, unsent], () => {
 });
 
 // A reload has cut the typing short.
-const leftOver = sessionStorage.getItem("name");
+const leftOver = JSON.parse(sessionStorage.getItem("draft") ?? "null");
 if (leftOver) {
-  field.value = leftOver;
-  noteTyping();
+  field.value = leftOver.text;
+  draft = { ...leftOver, sheet: onScreen.value };
   finishTyping();
 }

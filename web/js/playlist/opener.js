@@ -10,6 +10,7 @@ import { List } from "../ui/list.js";
 import { blankCover } from "../ui/row.js";
 import { failure, showState } from "../ui/states.js";
 import { importFile, openAndReport } from "./files.js";
+import { askAboutChanged } from "./saving.js";
 
 /** @typedef {{kind: "playlist" | "folder" | "trash", id: number | string, name: string, about: string}} Choice */
 
@@ -33,9 +34,13 @@ let onlyDeleted = false;
 /** @param {Choice} choice */
 function choiceRow(choice) {
   const { kind, name, about } = choice;
-  const onclick = () => {
+  const onclick = async () => {
     dialog.close();
-    openAndReport(() => KINDS[kind](choice));
+    const sheet = await openAndReport(() => KINDS[kind](choice));
+    // The file was asked for, and its playlist has edits that stand in the way.
+    if (kind === "folder" && sheet.playlist?.file_state === "changed") {
+      askAboutChanged(sheet, sheet.playlist);
+    }
   };
   const parts = [
     blankCover(kind),

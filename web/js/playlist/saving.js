@@ -37,7 +37,7 @@ function write(sheet, how) {
  * @param {Sheet} sheet
  * @param {Playlist} playlist
  */
-function askAboutChanged(sheet, { file }) {
+export function askAboutChanged(sheet, { file }) {
   const reload = (/** @type {boolean} */ merge) => change("reload", () => ({ merge }), sheet);
   offer(
     "The file has changed",

@@ -1,7 +1,7 @@
 /** @import {Problem, Source, Taste} from "../types.js" */
 import { get, isTemporary, onApiError } from "../api.js";
 import { watch } from "../cell.js";
-import { capitalised, count, facts } from "../format.js";
+import { capitalised, count, facts, fileName } from "../format.js";
 import { Pages } from "../library/pages.js";
 import { status, versions } from "../status.js";
 import { byId, fill, h } from "../ui/dom.js";
@@ -34,11 +34,8 @@ const problemList = new List({
   label: "Skipped or missing files",
   scroller: byId("problems"),
   key: (/** @type {Problem} */ problem) => `${problem.id} ${problem.path}`,
-  render: ({ path, problem }) => {
-    // A whole path would be cut short before the file's name.
-    const name = path.replace(/.*[\\/]/s, "");
-    return plainRow("warning", name, facts(capitalised(problem), path));
-  },
+  render: ({ path, problem }) =>
+    plainRow("warning", fileName(path), facts(capitalised(problem), path)),
 });
 
 /**

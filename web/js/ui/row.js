@@ -4,12 +4,13 @@ import { openMenu } from "./menu.js";
 
 /** The halves of a double click are this close. A touch screen also counts taps further apart. */
 const SAME_SPOT_PX = 16;
+const PRESSED_ONCE = "li :not([aria-haspopup]), form button";
 
 /** @type {{control: Element | null, x: number, y: number} | undefined} */
 let lastPress;
 
-// A double click acts once. Its second half would press a row's button again, or whatever the
-// first has moved under the pointer: the next row, or one that a menu or dialog had covered.
+// A double click acts once. Its second half would press a row's or form's button again, or what
+// the first has moved under the pointer: the next row, or one that a menu or dialog had covered.
 addEventListener(
   "click",
   (event) => {
@@ -17,7 +18,7 @@ addEventListener(
     const control = /** @type {Element} */ (target).closest("a, button");
     if (detail < 2 || !lastPress || Math.hypot(x - lastPress.x, y - lastPress.y) > SAME_SPOT_PX) {
       lastPress = { control, x, y };
-    } else if (control !== lastPress.control || control?.matches("li :not([aria-haspopup])")) {
+    } else if (control !== lastPress.control || control?.matches(PRESSED_ONCE)) {
       event.preventDefault();
       event.stopPropagation();
     }
@@ -56,10 +57,13 @@ export function actionRow(name, main, buttons, menu = []) {
     const more = iconButton("more", `Actions: ${name}`, () => openMenu(more, menu));
     row.append(Object.assign(more, { title: "More", ariaHasPopup: "menu" }));
   }
-  onKeys(row, (pressed) => {
+  onKeys(row, (pressed, { repeat }) => {
     // Mac keyboards label Backspace as Delete.
     const name = pressed.replace("Backspace", "Delete");
-    return [...buttons, ...menu].find(({ key }) => key === name)?.run;
+    const run = [...buttons, ...menu].find(({ key }) => key === name)?.run;
+    // A held key would go on to the row that takes this one's place. A move keeps to its row.
+    const isHeld = repeat && (run || name === "Enter") && !name.startsWith("Alt+");
+    return isHeld ? () => {} : run;
   });
   return row;
 }

@@ -2,7 +2,8 @@
 /** @import {Action} from "./menu.js" */
 import { watch } from "../cell.js";
 import { artistName, clock, facts, spoken } from "../format.js";
-import { now, paused, preview, toggle } from "../player/player.js";
+import { audio, now, paused, preview, toggle } from "../player/player.js";
+import { isCurrent } from "../player/programmes.js";
 import { startRadio } from "../player/radio.js";
 import { add } from "../playlist/edits.js";
 import { members } from "../playlist/store.js";
@@ -42,8 +43,8 @@ const waysOnward = (track) => [
 
 /**
  * @param {Track} track
- * @param {{details?: string[], play?: () => unknown, buttons?: Action[], menu?: Action[]}} options
- *   Without `play`, pressing the row previews it.
+ * @param {{details?: string[], entryKey?: number, play?: () => unknown, buttons?: Action[],
+ *   menu?: Action[]}} options Without `play`, pressing the row previews it.
  */
 export function trackRow(track, options = {}) {
   const { play, buttons = [addAction(track)], menu = [] } = options;
@@ -61,6 +62,7 @@ export function trackRow(track, options = {}) {
   );
   const row = actionRow(spoken(track), main, buttons, [...menu, ...waysOnward(track)]);
   row.dataset.track = String(track.id);
+  if (options.entryKey) row.dataset.entry = String(options.entryKey);
   row.classList.toggle("missing", track.missing);
   mark(row);
   return row;
@@ -68,12 +70,12 @@ export function trackRow(track, options = {}) {
 
 /** @param {Track} track */
 export const previewOrPause = (track) =>
-  now.value?.track.id === track.id ? toggle() : preview(track);
+  isCurrent(track.id) && !audio.ended ? toggle() : preview(track);
 
 /** @param {HTMLElement} row */
 function mark(row) {
   const id = Number(row.dataset.track);
-  const current = now.value?.track.id === id;
+  const current = isCurrent(id, Number(row.dataset.entry));
   const added = members.value.has(id);
   row.classList.toggle("current", current);
   row.classList.toggle("playing", current && !paused.value);

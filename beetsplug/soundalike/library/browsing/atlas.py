@@ -146,6 +146,11 @@ def _shares(column: Column, places: Ints) -> dict[str, float]:
     return {name: count / len(places) for name, count in names.most_common() if name_key(name)}
 
 
+def _parts(name: str) -> frozenset[str]:
+    """Two artists make the same name in either order."""
+    return frozenset(name.split(", "))
+
+
 def _named(plan: Plan, tallies: Sequence[Tally]) -> Plan:
     shares = plan.shares.copy()
     names = [
@@ -154,6 +159,7 @@ def _named(plan: Plan, tallies: Sequence[Tally]) -> Plan:
     ]
     for i, tally in enumerate(tallies):
         if not names[i]:
-            names[i] = next((name for name in tally.names() if name and name not in names), "")
+            taken = set(map(_parts, names))
+            names[i] = next((name for name in tally.names() if _parts(name) not in taken), "")
             shares[i] = tally.share_of(names[i])
     return plan._replace(names=np.array(names), shares=shares)

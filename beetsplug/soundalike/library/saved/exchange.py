@@ -33,15 +33,17 @@ class Saved(NamedTuple):
 
 
 def open_file(db: Database, path: Path, finder: Finder) -> int:
-    """Return the playlist that stands for this version of a file."""
+    """Return the playlist that stands for a file, reloaded unless that would lose edits."""
     with changes.turn(db):
         bound = [open_playlist(db, s.id, finder) for s in store.summaries(db) if s.file == path]
         for opened in bound:
             if versions.state_of(db, opened, finder) not in {"changed", "gone"}:
                 return opened.playlist.id
         for opened in bound:
-            if not versions.has_edits(opened):
-                return reload(db, opened.playlist.id, finder, merge=False).opened.playlist.id
+            if versions.has_edits(opened):
+                return opened.playlist.id
+        if bound:
+            return reload(db, bound[0].playlist.id, finder, merge=False).opened.playlist.id
         version = _read(db, finder, path)
         contents, name = version.contents(), shown(path.stem)
         return store.create(db, Playlist(name, contents, path, version.digest, only_opened=True))
