@@ -16,7 +16,9 @@ from mutagen.apev2 import APEv2
 from mutagen.asf import ASFTags
 from mutagen.mp4 import MP4FreeForm, MP4Tags
 
+from beetsplug.soundalike.audio.ffmpeg import LENIENT_TAGS
 from beetsplug.soundalike.errors import SoundalikeError
+from beetsplug.soundalike.audio.ffmpeg import LENIENT_TAGS
 from beetsplug.soundalike.standalone.demo import BANDS
 
 GENERATED = {
@@ -119,7 +121,7 @@ def raw_tags(path):
 def audio(path):
     if path.suffix in {".wv", ".ape", ".mpc", ".dsf"}:  # FFmpeg reads on into their tags.
         return re.split(b"APETAGEX|ID3\4", path.read_bytes())[0][DSF_HEADER:]
-    with av.open(str(path), metadata_errors="ignore") as container:
+    with av.open(str(path), **LENIENT_TAGS) as container:
         return [bytes(packet) for packet in container.demux(audio=0)]
 
 
@@ -130,7 +132,8 @@ def state(path):
 
 @pytest.fixture
 def add_genre():
-    from beetsplug.soundalike.library import filetags
+    from beetsplug.soundalike.audio.ffmpeg import LENIENT_TAGS
+from beetsplug.soundalike.library import filetags
 
     return lambda path: filetags.add(path, "genres", ["Żart"])
 

@@ -19,7 +19,7 @@ OGG_HEADER = 26
 
 
 def audio_key(path: str) -> bytes:
-    with open(path, "rb") as file:
+    with open(path, "rb", buffering=0) as file:
         payload = payload_of(file)
         digest = xxhash.xxh3_128(str(sum(map(len, payload.spans))).encode())
         for part in _parts(payload):
