@@ -31,8 +31,8 @@ ENCODINGS = {
 }
 SECONDS = 240
 SONGS = 8
-# Start-up would otherwise count for more than it does in any real library.
 PAGE = 4096
+# Start-up would otherwise count for more than it does in any real library.
 RUN_FILES, LONG_RUN_FILES = 600, 10_000
 
 

@@ -18,7 +18,7 @@ from mutagen.mp4 import MP4FreeForm, MP4Tags
 
 from beetsplug.soundalike.audio.ffmpeg import LENIENT_TAGS
 from beetsplug.soundalike.errors import SoundalikeError
-from beetsplug.soundalike.audio.ffmpeg import LENIENT_TAGS
+from beetsplug.soundalike.library import filetags
 from beetsplug.soundalike.standalone.demo import BANDS
 
 GENERATED = {
@@ -132,9 +132,6 @@ def state(path):
 
 @pytest.fixture
 def add_genre():
-    from beetsplug.soundalike.audio.ffmpeg import LENIENT_TAGS
-from beetsplug.soundalike.library import filetags
-
     return lambda path: filetags.add(path, "genres", ["Żart"])
 
 
