@@ -7,6 +7,10 @@ from hypothesis import settings
 
 from beetsplug.soundalike.standalone import demo
 
+# The tests start hundreds of commands, which need not each compile the plugin or start threads.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 
