@@ -11,6 +11,7 @@ from contextlib import closing
 from pathlib import Path
 
 import av
+import forking
 import numpy as np
 import pytest
 from client import serving
@@ -56,16 +57,19 @@ class Beets:
         shutil.copytree(self.home, home, dirs_exist_ok=True)
         return Beets(home)
 
+    def environment(self):
+        return {
+            **os.environ,
+            "BEETSDIR": str(self.home),
+            "PYTHONIOENCODING": "utf-8",
+            "XDG_CACHE_HOME": str(self.home / "cache"),
+        }
+
     def start(self, *arguments, **options):
         pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
         return subprocess.Popen(
             [sys.executable, "-m", "beets", *map(str, arguments)],
-            env={
-                **os.environ,
-                "BEETSDIR": str(self.home),
-                "PYTHONIOENCODING": "utf-8",
-                "XDG_CACHE_HOME": str(self.home / "cache"),
-            },
+            env=self.environment(),
             cwd=self.home,
             encoding="utf-8",
             **{**pipes, **options},
@@ -74,11 +78,12 @@ class Beets:
     def serving(self, *arguments):
         return serving(self.start("soundalike", "serve", "--port", 0, *arguments))
 
-    def run(self, *arguments, status=0, answer=None):
-        process = self.start(*arguments)
-        out, err = process.communicate(answer, timeout=120)
+    def run(self, *arguments, status=0, answer=""):
+        ended, out, err = forking.beet(
+            [*map(str, arguments)], self.environment(), self.home, answer
+        )
         assert "Traceback" not in err, err
-        assert process.returncode == status, err
+        assert ended == status, err
         return subprocess.CompletedProcess(arguments, status, out, err)
 
     def error(self, *arguments):

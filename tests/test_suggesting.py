@@ -180,9 +180,8 @@ def test_queries_and_other_commands_load_nothing_heavy(analysed, monkeypatch):
     monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
 
     def loaded(*arguments):
-        return {
-            line.split("|")[-1].strip() for line in analysed.run(*arguments).stderr.splitlines()
-        }
+        _, imports = analysed.start(*arguments).communicate()
+        return {line.split("|")[-1].strip() for line in imports.splitlines()}
 
     query = loaded("similar", "id:1")
     assert "beetsplug.soundalike.library.suggestions" in query
