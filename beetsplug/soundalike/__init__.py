@@ -12,27 +12,39 @@ from beets.dbcore import types
 from beets.library import Item
 from beets.plugins import BeetsPlugin
 
-from . import queries
-from .commands import open_database, parsers
+from .commands import options, similar_query, tell
+from .errors import SoundalikeError
 from .settings import DEFAULTS, Settings
 
 if TYPE_CHECKING:
     from beets.library import Album, LibModel, Library
     from beets.ui import Subcommand
 
+    from .api import Soundalike
+
+__all__ = ["Soundalike", "SoundalikeError", "SoundalikePlugin"]
+
+
+def __getattr__(name: str) -> type[Soundalike]:
+    if name != "Soundalike":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from .api import Soundalike
+
+    return Soundalike
+
 
 class SoundalikePlugin(BeetsPlugin):
-    item_queries: ClassVar = {"similar": queries.SimilarQuery}
+    item_queries: ClassVar = {"similar": similar_query.SimilarQuery}
     item_types: ClassVar = {"similarity": types.Float(digits=3)}
 
     def __init__(self) -> None:
         super().__init__("soundalike")
         self.config.add(DEFAULTS)
         self.config["password"].redact = True
-        self.template_fields["similarity"] = queries.similarity
-        self.register_listener("library_opened", queries.note_library)
+        self.template_fields["similarity"] = similar_query.similarity
+        self.register_listener("library_opened", similar_query.note_library)
         # Before any other plugin's listener, whatever their order in the configuration.
-        self.listeners["database_change"].insert(0, queries.note_change)
+        self.listeners["database_change"].insert(0, similar_query.note_change)
         self._imported: list[int] = []
         self._tags_changed = False
         self._edited: set[int] = set()
@@ -45,7 +57,7 @@ class SoundalikePlugin(BeetsPlugin):
         self.register_listener("import", self._analyse_imported)
 
     def commands(self) -> list[Subcommand]:
-        return parsers.commands()
+        return options.commands()
 
     def _note_change(self, lib: Library, model: LibModel) -> None:
         self._tags_changed = True
@@ -62,14 +74,9 @@ class SoundalikePlugin(BeetsPlugin):
         self._tags_changed, self._edited = False, set()
         if changed:
             with suppress(Exception):  # The command itself has succeeded.
-                from .library.database import is_set_up
+                from .engine.following import note_changed_tags
 
-                if is_set_up(lib):
-                    (db := open_database(lib)).note_changed_tags()
-                    if (edited or imported) and db.has_saved_playlists():
-                        from .library.saved.following import follow_library
-
-                        follow_library(db, None if imported else edited)
+                note_changed_tags(lib, None if imported else edited)
 
     def _note_album(self, lib: Library, album: Album) -> None:
         for item in album.items():
@@ -82,12 +89,12 @@ class SoundalikePlugin(BeetsPlugin):
     def _analyse_imported(self, lib: Library, paths: list[bytes]) -> None:
         imported, self._imported = self._imported, []
         try:
-            if imported and Settings.parse(self.config).auto:
-                from .commands import analyze
+            if imported and Settings.read().auto:
+                from .api import Soundalike
 
                 self._edited.clear()  # Saved songs are followed after the analysis.
                 self._record_change(lib)
-                analyze.analyse_items(open_database(lib), imported)
+                Soundalike(lib, notify=tell).analyse(imported)
             elif imported:
                 self._record_change(lib, imported=True)
         except Exception as error:  # The import itself has succeeded.

@@ -1,11 +1,19 @@
 """The errors that a user can cause or cure."""
 
+import sqlite3
 from collections.abc import Generator
 from contextlib import contextmanager
+
+from beets.dbcore.db import DBAccessError
 
 from .phrases import one_line
 
 RUN_ANALYZE = "run `beet soundalike analyze`"
+LIBRARY_CURES = {
+    "full": "free some space, and try again",
+    "readonly": "allow writing to its file and folder",
+    "malformed": "restore it from a backup",
+}
 
 
 class SoundalikeError(Exception):
@@ -13,6 +21,14 @@ class SoundalikeError(Exception):
 
     def __str__(self) -> str:
         return one_line(super().__str__())
+
+
+class OptionError(SoundalikeError, ValueError):
+    """An option has a value that it cannot take. Each interface spells the option its own way."""
+
+    def __init__(self, option: str, problem: str) -> None:
+        super().__init__(f"{option} {problem}")
+        self.option, self.problem = option, problem
 
 
 class UnusableAudioError(SoundalikeError):
@@ -58,9 +74,15 @@ class NotAnalysedError(SoundalikeError):
         super().__init__(message)
 
 
-class ManyChangedError(SoundalikeError):
-    def __init__(self) -> None:
-        super().__init__(f"many files have changed or are missing: {RUN_ANALYZE}")
+@contextmanager
+def using_library() -> Generator[None]:
+    try:
+        yield
+    except (sqlite3.DatabaseError, DBAccessError) as error:
+        if "locked" in str(error):
+            raise LibraryBusyError from error
+        cures = [cure for sign, cure in LIBRARY_CURES.items() if sign in str(error)]
+        raise SoundalikeError(": ".join(["cannot use the library", str(error), *cures])) from error
 
 
 @contextmanager

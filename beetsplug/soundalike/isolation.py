@@ -1,4 +1,4 @@
-"""Run one call in a process of its own."""
+"""Start processes, so that a crash or a hang costs one call and not the program."""
 
 import signal
 import sys
@@ -6,7 +6,9 @@ import threading
 from collections.abc import Callable, Generator
 from concurrent import futures
 from contextlib import ExitStack, contextmanager
-from multiprocessing import get_context, resource_tracker
+from multiprocessing import resource_tracker
+from multiprocessing.context import SpawnContext, SpawnProcess
+from types import ModuleType
 from typing import Any, TypeVar
 
 import pebble
@@ -14,12 +16,39 @@ import pebble
 from .errors import SoundalikeError
 
 T = TypeVar("T")
+_starting = threading.Lock()
+
+
+class _Process(SpawnProcess):
+    def start(self) -> None:
+        """The new process would run the main module again, which may be a user's script."""
+        with _starting:
+            main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+            try:
+                super().start()
+            finally:
+                sys.modules["__main__"] = main
+
+
+class Spawning(SpawnContext):
+    """Forking is unsafe beside beets' threads, and spawning works alike everywhere."""
+
+    Process = _Process
+
+    def __init__(self) -> None:
+        self._locks: list[Any] = []
+
+    def RLock(self) -> Any:  # noqa: N802
+        # Pebble drops its locks before it stops its workers, and one that is still
+        # starting would die with a traceback for want of them.
+        self._locks.append(super().RLock())
+        return self._locks[-1]
 
 
 def isolated(function: Callable[..., T], *arguments: Any, timeout: float) -> T:
-    """A crash or a hang there costs this call, not the server."""
+    """Run one call in a process of its own."""
     # Pebble reads `context`, though its type hints call that `mp_context`.
-    options: dict[str, Any] = {"timeout": timeout, "context": get_context("spawn")}
+    options: dict[str, Any] = {"timeout": timeout, "context": Spawning()}
     call = pebble.concurrent.process(**options)(function)
     try:
         with deaf_to_interrupts():

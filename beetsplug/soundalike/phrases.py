@@ -2,6 +2,9 @@
 
 import os
 import re
+from collections.abc import Sequence
+
+MOST_LISTED = 10
 
 
 def shown(path: str | bytes | os.PathLike[str]) -> str:
@@ -15,4 +18,14 @@ def one_line(text: str) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def listed(
+    heading: str, lines: Sequence[str], total: int | None = None, most: int = MOST_LISTED
+) -> str:
+    """Name the first of `total` things under a heading, and count the rest."""
+    named = list(map(one_line, lines[:most]))
+    if rest := (total or len(lines)) - len(named):
+        named.append(f"and {rest:,} more")
+    return "\n  ".join([heading, *named])

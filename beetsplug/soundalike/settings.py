@@ -1,12 +1,14 @@
 """The plugin's configuration, checked once."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+import beets
 import confuse
 
+from . import limits
+from .limits import Limit
 from .playlists import EXTENSIONS, URL_PREFIX
 
 DEFAULTS = {
@@ -28,9 +30,6 @@ DEFAULTS = {
     "password": None,
     "hostnames": [],
 }
-NOT_BLANK = {name for name, default in DEFAULTS.items() if default is not None}
-OTHER_PLUGINS = ("playlist", "smartplaylist", "importfeeds")  # Their settings are read too.
-HIGHEST_PORT = 65_535
 BASES = ("playlist", "library", "absolute")
 
 
@@ -60,9 +59,6 @@ class Settings(NamedTuple):
     port: int
     password: str
     hostnames: list[str]
-    scheduler: str = ""
-    """Of a Dask cluster. Only `analyze` sets it, and `path_map`."""
-    path_map: Sequence[tuple[Path, str]] = ()
 
     @property
     def playlist_folder(self) -> Path | None:
@@ -70,44 +66,45 @@ class Settings(NamedTuple):
         return next((p for p in self.playlists if p.suffix.lower() not in EXTENSIONS), None)
 
     @classmethod
-    def parse(cls, config: confuse.ConfigView) -> "Settings":
-        _drop_blanks(config)
+    def read(cls) -> "Settings":
+        """From beets' configuration, whether or not the plugin is loaded."""
+        config = section("soundalike")
+        config.add(DEFAULTS)
         _check_names(config)
         prefix = _text(config["prefix"])
         if prefix.rstrip("/") == "file:":
             prefix = URL_PREFIX
         return cls(
             auto=config["auto"].get(confuse.TypeTemplate(bool)),
-            jobs=_whole(config["jobs"], 0, 1024),
-            timeout=_number(config["timeout"], 1, 86_400),
+            jobs=_whole(config["jobs"], Limit(0, 1024)),
+            timeout=_number(config["timeout"], Limit(1, 86_400)),
             excerpts=config["excerpts"].as_choice(["spread", "block"]),
-            variety=_number(config["variety"], 0, 1),
+            variety=_number(config["variety"], limits.VARIETY),
             variety_field=_word(config["variety_field"]),
             relative_to=_base(config["relative_to"], prefix),
-            tended=None if prefix or config["relative_to"].get() else _tended(config),
+            tended=None if prefix or config["relative_to"].get() else _tended(),
             prefix=prefix,
             playlists=_playlist_paths(config),
             playlists_ignore=[view.as_str() for view in _each(config["playlists_ignore"])],
             history=[view.as_path() for view in _each(config["history"])],
             exclude=[text for view in _each(config["exclude"]) if (text := view.as_str().strip())],
-            similar_limit=_whole(config["similar_limit"], 1, 5000),
+            similar_limit=_whole(config["similar_limit"], Limit(1, limits.MOST_FILTERED)),
             host=_word(config["host"]),
-            port=_whole(config["port"], 0, HIGHEST_PORT),
+            port=_whole(config["port"], limits.PORT),
             password=_text(config["password"]),
             hostnames=[view.as_str() for view in _each(config["hostnames"])],
         )
 
 
-def _drop_blanks(config: confuse.ConfigView) -> None:
-    """A heading or a setting with nothing after it is as good as absent."""
-    for heading in config.name, *OTHER_PLUGINS:
-        for given, source in list(config.root()[heading].resolve()):
-            if given is None:
-                del source[heading]
-    for given, _ in config.resolve():
+def section(plugin: str) -> confuse.ConfigView:
+    """A copy of a plugin's configuration, without any heading or setting that was left blank."""
+    copy = confuse.Configuration(beets.config.appname, read=False)
+    for given, source in beets.config[plugin].resolve():
         if isinstance(given, dict):
-            for name in [name for name in NOT_BLANK if given.get(name, "") is None]:
-                del given[name]
+            given = {name: value for name, value in given.items() if value is not None}
+        if given is not None:
+            copy.add(confuse.ConfigSource({plugin: given}, source.filename))
+    return copy[plugin]
 
 
 def _check_names(config: confuse.ConfigView) -> None:
@@ -115,7 +112,8 @@ def _check_names(config: confuse.ConfigView) -> None:
     for name in set(config.keys()) - set(DEFAULTS):
         from difflib import get_close_matches
 
-        cure = "".join(f": did you mean {x}?" for x in get_close_matches(str(name), DEFAULTS, 1))
+        close = get_close_matches(str(name), DEFAULTS, 1)
+        cure = f": did you mean {close[0]}?" if close else ""
         raise confuse.ConfigValueError(f"{config.name}.{name} is not a setting{cure}")
 
 
@@ -151,27 +149,27 @@ def _each(view: confuse.ConfigView) -> list[confuse.ConfigView]:
 def _playlist_paths(config: confuse.ConfigView) -> list[Path]:
     if config["playlists"].get() is not None:
         return [view.as_path() for view in _each(config["playlists"])]
-    return [tended.folder] if (tended := _tended(config)) else []
+    return [tended.folder] if (tended := _tended()) else []
 
 
-def _tended(config: confuse.ConfigView) -> Tended | None:
-    folder, base = (config.root()["playlist"][name] for name in ("playlist_dir", "relative_to"))
+def _tended() -> Tended | None:
+    config = section("playlist")
+    folder, base = config["playlist_dir"], config["relative_to"]
     # "." is that plugin's default, not a folder that the user chose.
-    if not folder.exists() or folder.get() in (".", None):
+    if not folder.exists() or folder.get() == ".":
         return None
     if not (base.exists() and base.get()):
         return Tended(folder.as_path(), "playlist")
     return Tended(folder.as_path(), base.as_str() if base.get() in BASES else base.as_filename())
 
 
-def _number(view: confuse.ConfigView, lowest: float, highest: float) -> float:
+def _number(view: confuse.ConfigView, limit: Limit) -> float:
     with suppress(ValueError):  # As text, so that a number may stand in quotes and `yes` is none.
-        if lowest <= (value := float(str(view.get()))) <= highest:
-            return value
-    raise confuse.ConfigValueError(f"{view.name}: must be a number from {lowest} to {highest}")
+        return limit.check(view.name, float(str(view.get())))
+    raise confuse.ConfigValueError(f"{view.name}: must be a number {limit}")
 
 
-def _whole(view: confuse.ConfigView, lowest: int, highest: int) -> int:
-    if (value := _number(view, lowest, highest)) % 1:
+def _whole(view: confuse.ConfigView, limit: Limit) -> int:
+    if (value := _number(view, limit)) % 1:
         raise confuse.ConfigValueError(f"{view.name}: must be a whole number")
     return int(value)

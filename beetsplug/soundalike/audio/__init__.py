@@ -1,25 +1,75 @@
-"""A path in, descriptors out. Only the submodules load a decoder."""
+"""A path in, descriptors out. Only `decode` and `analyse` load a decoder."""
 
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
-from ..arrays import Floats
+import numpy as np
 
-# Raise this whenever the same audio would get other values.
-ANALYSIS_VERSION = 2
-# And this when it would get another key, or workers are asked in another way.
-WORKER_VERSION = f"{ANALYSIS_VERSION}.1"
-SIGNATURE_SHAPE = 16, 39
+from ..arrays import Floats
+from .spectrum import Spectrum
+
+# Raise this whenever other samples of the same audio would be heard.
+EXCERPTS_VERSION = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Descriptor:
+    """One kind of values that is measured for each track, and stored under its name."""
+
+    name: str
+    version: int
+    """Raise this whenever the same excerpts would get other values."""
+    describe: Callable[[Spectrum], Floats]
+    columns: Mapping[str, str]
+    """Each column's name, and the aspect of sound that it tells of, in a listener's words."""
+    rows: tuple[int, ...] = ()
+    """The shape before the columns, if a track has more than one row of them."""
+    dtype: str = "<f2"
+    needed: bool = False
+    """Whether the model is made from it, so that no track can be suggested without it."""
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return *self.rows, len(self.columns)
+
+    @cached_property
+    def aspects(self) -> dict[str, list[int]]:
+        """The columns of each aspect."""
+        places: dict[str, list[int]] = {}
+        for place, aspect in enumerate(self.columns.values()):
+            places.setdefault(aspect, []).append(place)
+        return places
+
+    def by_aspect(self, values: Floats) -> dict[str, float]:
+        """Sum a value for each column by aspect, the greatest first."""
+        totals = {name: float(values[places].sum()) for name, places in self.aspects.items()}
+        return dict(sorted(totals.items(), key=lambda total: -total[1]))
+
+    def encode(self, values: Floats) -> bytes:
+        return values.astype(self.dtype).tobytes()
+
+    def decode(self, data: bytes) -> Floats:
+        """Take the bytes of any number of tracks, and return shape (tracks, *shape)."""
+        return np.frombuffer(data, self.dtype).reshape(-1, *self.shape)
 
 
 class Analysis(NamedTuple):
     seconds: float
     fingerprint: bytes
-    features: Floats
-    """Shao's features, shape (80,)."""
-    halves: Floats
-    """The texture of each half of the excerpts, shape (2, width)."""
-    signature: Floats
-    """Logan's clusters."""
+    descriptors: dict[str, Floats]
+    """By name. Those that were stored already are left out."""
+
+
+class Stored(NamedTuple):
+    """What a worker need not do again. Keys are joined together."""
+
+    keys: bytes = b""
+    lacking: tuple[tuple[str, bytes], ...] = ()
+    """Each descriptor's name, and those of the keys that do not have it yet."""
+    traces: bytes = b""
+    """An array of `traces.TRACE`."""
 
 
 class Heard(NamedTuple):
@@ -27,6 +77,6 @@ class Heard(NamedTuple):
 
     key: bytes
     analysis: Analysis | None = None
-    """Made only for audio that has none yet."""
+    """Made only where something was not stored yet."""
     old_key: bytes | None = None
     """Of its analysis, if that is stored under a key of release 0.1.0."""

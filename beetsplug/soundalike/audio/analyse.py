@@ -1,80 +1,86 @@
-"""All descriptors of one file, from one decode."""
+"""What a worker does with one file. All descriptors come from one decode.
 
-from typing import NamedTuple
+Each task takes a path, whether to take the excerpts as Shao et al. do, and what is stored.
+"""
+
+from collections.abc import Iterable
 
 import numpy as np
 
 from ..arrays import Floats
 from ..errors import UnusableAudioError
-from . import Analysis, Heard, logan, shao, texture, traces
-from .excerpts import read_excerpts
+from . import EXCERPTS_VERSION, Analysis, Descriptor, Heard, Stored, traces
+from .decode import open_decoder
+from .decode.excerpts import read_excerpts
+from .descriptors import DESCRIPTORS, shao
 from .fingerprint import fingerprint
 from .key import audio_key
-from .sources import open_source
 from .spectrum import Spectrum
 
-
-class Stored(NamedTuple):
-    """The audio that needs no analysis."""
-
-    keys: bytes = b""
-    """Joined together."""
-    traces: bytes = b""
-    """An array of `traces.TRACE`."""
-
-
+# Raise this when the same audio would get another key, or a task is asked in another way.
+TASKS_VERSION = 1
+WORKER_VERSION = ".".join(
+    [f"{EXCERPTS_VERSION}.{TASKS_VERSION}", *(f"{d.name}{d.version}" for d in DESCRIPTORS)]
+)
 NOTHING = Stored()
 
 
 def analyse_file(path: str, block: bool = False, stored: Stored = NOTHING) -> Heard:
-    """With `block`, take the excerpts as Shao et al. do."""
-    if (key := audio_key(path)) in stored.keys:
+    """Measure whatever is not stored for the file's audio."""
+    if not (wanted := _lacking(stored, key := audio_key(path))):
         return Heard(key)
-    with open_source(path) as source:
-        samples, seconds = read_excerpts(source, block=block)
+    with open_decoder(path) as decoder:
+        samples, seconds = read_excerpts(decoder, block=block)
     spectrum = Spectrum.of(samples)
-    if old_key := _recognised(stored, spectrum, seconds, traces.ROUNDING):
+    if key not in stored.keys and (old_key := _traced(stored, spectrum, seconds, traces.ROUNDING)):
         return Heard(key, old_key=old_key)
-    return Heard(key, describe(spectrum, seconds))
+    return Heard(key, describe(spectrum, seconds, wanted))
 
 
 def recognise_file(path: str, block: bool, stored: Stored) -> Heard | None:
-    """Analyse nothing, and return None for audio that is not stored."""
-    if (key := audio_key(path)) in stored.keys:
+    """Measure nothing, and return None for audio that is not stored."""
+    key = audio_key(path)
+    if not any(descriptor.needed for descriptor in _lacking(stored, key)):
         return Heard(key)
     if not stored.traces:
         return None
-    with open_source(path) as source:
-        samples, seconds = read_excerpts(source, block=block)
-    leeway = traces.MISPLACED if source.is_vorbis else traces.ROUNDING
-    old_key = _recognised(stored, Spectrum.of(samples), seconds, leeway)
+    with open_decoder(path) as decoder:
+        samples, seconds = read_excerpts(decoder, block=block)
+    leeway = traces.MISPLACED if decoder.is_vorbis else traces.ROUNDING
+    old_key = _traced(stored, Spectrum.of(samples), seconds, leeway)
     return Heard(key, old_key=old_key) if old_key else None
 
 
-def _recognised(
+def identify_file(path: str, block: bool, stored: Stored) -> Heard:
+    return Heard(audio_key(path))
+
+
+def mfcc_frames(path: str, block: bool = False, stored: Stored = NOTHING) -> Floats:
+    """Return the frames that the file's signature is made of, shape (frames, MFCCs)."""
+    with open_decoder(path) as decoder:
+        return np.concatenate(Spectrum.of(read_excerpts(decoder, block=block).samples).mfcc)
+
+
+def describe(
+    spectrum: Spectrum, seconds: float, descriptors: Iterable[Descriptor] = DESCRIPTORS
+) -> Analysis:
+    values = {descriptor.name: descriptor.describe(spectrum) for descriptor in descriptors}
+    if not all(np.isfinite(array).all() for array in values.values()):
+        raise UnusableAudioError("its samples cannot be measured")
+    return Analysis(seconds, fingerprint(spectrum.power), values)
+
+
+def _lacking(stored: Stored, key: bytes) -> list[Descriptor]:
+    if key not in stored.keys:
+        return DESCRIPTORS
+    names = {name for name, keys in stored.lacking if key in keys}
+    return [descriptor for descriptor in DESCRIPTORS if descriptor.name in names]
+
+
+def _traced(
     stored: Stored, spectrum: Spectrum, seconds: float, leeway: tuple[float, float]
 ) -> bytes | None:
     if not stored.traces:
         return None
     level = float(shao.rms(spectrum).mean())
     return traces.recognised(stored.traces, seconds, level, fingerprint(spectrum.power), leeway)
-
-
-def mfcc_frames(path: str, block: bool = False) -> Floats:
-    """Return the frames that the file's signature is made of, shape (frames, MFCCs)."""
-    with open_source(path) as source:
-        return np.concatenate(Spectrum.of(read_excerpts(source, block=block).samples).mfcc)
-
-
-def describe(spectrum: Spectrum, seconds: float) -> Analysis:
-    analysis = Analysis(
-        seconds,
-        fingerprint(spectrum.power),
-        shao.features(spectrum),
-        texture.describe_halves(spectrum),
-        logan.signature(spectrum.mfcc),
-    )
-    arrays = analysis.features, analysis.halves, analysis.signature
-    if not all(np.isfinite(values).all() for values in arrays):
-        raise UnusableAudioError("its samples cannot be measured")
-    return analysis

@@ -1,40 +1,43 @@
-"""One thin module a command, each loaded only when its command runs."""
+"""Thin commands over `Soundalike`, and the one place where their errors become messages."""
 
 from __future__ import annotations
 
+import pkgutil
 import sys
 from typing import TYPE_CHECKING
 
-import beets
+from beets.exceptions import UserError
 
-from ..phrases import one_line
-from ..settings import Settings
+from ..errors import OptionError, SoundalikeError, using_library
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    import optparse
 
     from beets.library import Library
 
-    from ..library.database import Database
+# The options that are not spelled as `Soundalike` names them.
+FLAGS = {"n": "-n", "minutes": "-t", "shuffle": "--seed"}
 
-MOST_LISTED = 10
 
+def run(function: str, lib: Library, options: optparse.Values, args: list[str]) -> None:
+    """A command's module is loaded only when it runs."""
+    from ..api import Soundalike
 
-def open_database(lib: Library) -> Database:
-    from ..library.database import Database
-
-    return Database(lib, Settings.parse(beets.config["soundalike"]))
+    try:
+        with using_library():
+            command = pkgutil.resolve_name(f"{__name__}.{function}")
+            command(Soundalike(lib, notify=tell), options, args)
+    except OptionError as error:
+        flag = FLAGS.get(error.option, f"--{error.option.replace('_', '-')}")
+        raise UserError(f"{flag} {error.problem}") from error
+    except BrokenPipeError:
+        raise  # beets ends quietly on this.
+    except (SoundalikeError, OSError) as error:
+        raise UserError(str(error)) from error
+    except KeyboardInterrupt:
+        sys.exit(130)  # beets would report success.
 
 
 def tell(message: str) -> None:
     """Write to stderr, which leaves stdout to the results."""
     print(message, file=sys.stderr)
-
-
-def listed(
-    heading: str, lines: Sequence[str], total: int | None = None, most: int = MOST_LISTED
-) -> str:
-    """Name the first of `total` things under a heading, and count the rest."""
-    shown = list(map(one_line, lines[:most]))
-    rest = (total or len(lines)) - len(shown)
-    return "\n  ".join([heading, *shown, *[f"and {rest:,} more"] * bool(rest)])

@@ -3,44 +3,42 @@
 import optparse
 import threading
 import webbrowser
-from collections.abc import Sequence
+from collections.abc import Callable
 
-from ..library.database import Database, SharedDatabase
+from .. import limits
+from ..api import Soundalike
 from ..server import serving
-from ..server.live import Analyse, Live
-from ..settings import HIGHEST_PORT
-from . import analyze, tell
-from .checks import within
+from ..server.live import Live
+from . import tell
 
 
-def run(db: Database, options: optparse.Values, args: list[str]) -> None:
-    shared = for_serving(db, options.host, options.port)
-    serve(shared, lambda stop: analyze.analyse_items(shared, None, stop=stop), browse=options.open)
+def serve(soundalike: Soundalike, options: optparse.Values, args: list[str]) -> None:
+    run_page(soundalike, host=options.host, port=options.port, browse=options.open)
 
 
-def for_serving(db: Database, host: str | None, port: int | None) -> Database:
-    port = db.settings.port if port is None else within("--port", port, 0, HIGHEST_PORT)
-    return SharedDatabase(db.lib, db.settings._replace(host=host or db.settings.host, port=port))
-
-
-def serve(
-    db: Database,
-    analyse: Analyse,
+def run_page(
+    soundalike: Soundalike,
     *,
+    host: str | None = None,
+    port: int | None = None,
     browse: bool,
-    analyse_now: bool = False,
-    unreadable: Sequence[str] = (),
+    list_files: Callable[[threading.Event], list[str]] | None = None,
 ) -> None:
-    """`unreadable` lists the files that beets has no item for, and `analyse` may change it."""
-    live = Live(db, analyse)
+    """With `list_files`, which `Live` explains, the analysis starts at once."""
+    settings = soundalike.settings
+    port = settings.port if port is None else limits.PORT.check("port", port)
+    settings = settings._replace(host=host or settings.host, port=port)
+    live = Live(
+        Soundalike(soundalike.lib, notify=tell, settings=settings, resident=True), list_files
+    )
 
     def announce(url: str) -> None:
         print(url, flush=True)
         tell("The playlist page is at that address. Ctrl-C stops it.")
-        if analyse_now:
+        if list_files:
             live.start_analysis()
         if browse:
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
 
-    with serving.listen(db.settings) as listener:
-        serving.serve(live, unreadable, listener, announce)
+    with serving.listen(settings) as listener:
+        serving.serve(live, listener, announce)

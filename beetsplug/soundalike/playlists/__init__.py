@@ -1,5 +1,6 @@
-"""Playlist files in and out."""
+"""Playlist files in and out, matching their entries to tracks, and saved playlists."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 M3U_EXTENSIONS = {".m3u", ".m3u8"}
@@ -19,3 +20,19 @@ class Entry(NamedTuple):
     """Mostly "artist - title"."""
     seconds: float | None = None
     suggested: bool = False
+
+
+class Slot(NamedTuple):
+    """A place in a list: an item of the library, or else an entry that matches none."""
+
+    id: int | None
+    suggested: bool = False
+    unmatched: Entry | None = None
+
+    @classmethod
+    def of(cls, entry: Entry, item_id: int | None) -> "Slot":
+        return cls(item_id, entry.suggested, None if item_id else entry)
+
+
+def ids_in(slots: Iterable[Slot]) -> list[int]:
+    return [slot.id for slot in slots if slot.id]

@@ -5,16 +5,16 @@ import posixpath
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable
 from enum import IntEnum, auto
-from functools import cached_property
 from itertools import takewhile
 
 from ..names import name_key
 from ..names.artists import sort_aliases
 from ..names.titles import DASH, parse_title
+from ..track import Track
 from . import Entry
-from .lookup import Known
+from .lookup import is_by, known_as, lasts
 
 DISC_FOLDER = re.compile(r"(cd|dis[ck]) ?\d+")
 TRACK_NUMBER = re.compile(r"^(\d+-)?\d+[-_. ]+")
@@ -35,10 +35,14 @@ class Fit(IntEnum):
 
 
 class Endings:
-    def __init__(self, tracks: Sequence[Known], music_folder: str) -> None:
-        self._tracks, self._music_folder = tracks, os.path.join(music_folder, "")
+    def __init__(self, tracks: Iterable[Track], music_folder: str) -> None:
+        """Only the tracks with some entry's `file_key` need be given."""
+        self._music_folder = os.path.join(music_folder, "")
+        self._by_name = defaultdict(list)
+        for track in tracks:
+            self._by_name[file_key(track.path)].append(track)
 
-    def best(self, path: str, entry: Entry) -> tuple[Fit, list[Known]]:
+    def best(self, path: str, entry: Entry) -> tuple[Fit, list[Track]]:
         """The tracks that fit an entry with this path best, and how well."""
         names, extension = _fold(path)
         fits = defaultdict(list)
@@ -52,12 +56,10 @@ class Endings:
         best = max(fits, default=(Fit.NONE, 0, False))
         return best[0], fits[best] if best[0] > Fit.NONE else []
 
-    @cached_property
-    def _by_name(self) -> dict[str, list[Known]]:
-        index = defaultdict(list)
-        for track in self._tracks:
-            index[_fold(os.path.basename(track.path))[0][0]].append(track)
-        return index
+
+def file_key(path: str) -> str:
+    """A file's name, whatever its case, Unicode form or extension."""
+    return _fold(os.path.basename(os.path.normpath(path)))[0][0]
 
 
 def is_telling(path: str) -> bool:
@@ -65,16 +67,16 @@ def is_telling(path: str) -> bool:
     return not parse_title(TRACK_NUMBER.sub("", _fold(path)[0][0])).is_common
 
 
-def _fit(entry: Entry, names: list[str], track: Known, shared: int, *, is_whole: bool) -> Fit:
+def _fit(entry: Entry, names: list[str], track: Track, shared: int, *, is_whole: bool) -> Fit:
     """`shared` names end both paths. `is_whole` if they reach up to the music folder."""
     folders = sum(not DISC_FOLDER.fullmatch(name) for name in names[1:shared])
     above = names[shared] if shared < len(names) else ""
     in_path = (piece for name in names[: shared + 1] for piece in DASH.split(name))
-    if folders >= 2 or (folders and any(_is_by(track, piece) for piece in in_path)):
+    if folders >= 2 or (folders and any(_bears_artist(track, piece) for piece in in_path)):
         return Fit.SURE
     label = DASH.split(entry.label)
-    is_named = any(map(track.is_by, [*label, *DASH.split(names[0])]))
-    same_length = bool(entry.seconds and track.lasts(entry.seconds))
+    is_named = any(is_by(track, name) for name in [*label, *DASH.split(names[0])])
+    same_length = bool(entry.seconds and lasts(track, entry.seconds))
     same_song = same_length and is_telling(track.path)
     if folders and same_song:  # Under its artist's earlier name, perhaps.
         return Fit.SURE
@@ -91,12 +93,12 @@ def _fit(entry: Entry, names: list[str], track: Known, shared: int, *, is_whole:
     return Fit.SURE if is_named or same_song or by_album else Fit.BY_NAME
 
 
-def _is_by(track: Known, folder: str) -> bool:
+def _bears_artist(track: Track, folder: str) -> bool:
     """A folder may bear the artist's sort name."""
-    return track.is_by(folder) or not sort_aliases(folder).isdisjoint(track.artist_keys())
+    return is_by(track, folder) or not sort_aliases(folder).isdisjoint(known_as(track))
 
 
-def _is_number_or_album(text: str, track: Known) -> bool:
+def _is_number_or_album(text: str, track: Track) -> bool:
     return text.isdigit() or text.casefold() in {track.album.casefold(), *_fold(track.path)[0][1:2]}
 
 

@@ -5,8 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from ..names.spelling import resemble
-from .matching import CUE, URL, spellings_of
-from .paths import PathStyle, likeness
+from .paths import CUE, URL, PathStyle, likeness, spellings_of
 from .writing import as_line
 
 

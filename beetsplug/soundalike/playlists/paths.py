@@ -1,18 +1,27 @@
-"""Spell a track's path for a playlist file."""
+"""How a playlist file spells a track's path, and which paths a spelling may mean."""
 
 import os
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from . import URL_PREFIX
+from .text import is_legacy
 
 # A line of UTF-8 can hold neither line breaks nor the bytes of another encoding.
 UNWRITABLE = re.compile("[\0-\x1f\x7f\x85\u2028\u2029\ud800-\udfff]")
 SAMPLED_ENTRIES = 200
+# Also such as spotify:track:123.
+URL = re.compile(r"[a-z][a-z0-9+.-]+:(//|[^\s/\\.]+$)", re.IGNORECASE)
+FILE_URL = re.compile(
+    r"file:(//(localhost)?(?=/))?(/(?=[a-z]:))?|(smb|x-file-cifs|nfs|afp|sftp|content):/",
+    re.IGNORECASE,
+)
+# A CUE sheet, or one of the tracks that a sheet cuts from a whole disc.
+CUE = re.compile(r"\.cue\b[^.]*$|\.\w{2,4}[/\\]track\d+$", re.IGNORECASE)
 
 
 class PathStyle(NamedTuple):
@@ -58,6 +67,35 @@ def style_of(
             fitting = [style for style in starts if _starts_with(location, starts[style], style)]
             votes.update(sorted(fitting, key=lambda style: -len(starts[style]))[:1])
     return votes.most_common(1)[0][0]
+
+
+def spellings_of(location: str, prefix: str = "") -> Iterator[str]:
+    """Yield the paths that a location may mean, the most literal first."""
+    if len(location) > 2 and location[0] == location[-1] == '"':
+        location = location[1:-1]  # As Windows copies a path.
+    if prefix and location.startswith(prefix):
+        location = location.removeprefix(prefix).lstrip("/\\")
+    if url := FILE_URL.match(location):
+        location = location[url.end() :]
+        yield unquote(location, errors="surrogateescape")
+    elif URL.match(location):
+        return
+    yield location
+    yield os.path.expanduser(location.replace("\\", "/"))
+    yield unquote(location, errors="surrogateescape").replace("\\", "/")
+
+
+def cause_of(location: str) -> str:
+    """Why an entry matches no track, where its spelling shows it."""
+    if CUE.search(location):
+        return "CUE sheets name parts of a file, not tracks: split the file, and import the tracks"
+    if is_legacy(location):
+        return "the encoding is not UTF-8, and was read as Windows-1252: convert the file to UTF-8"
+    return ""
+
+
+def causes_of(locations: Iterable[str]) -> list[str]:
+    return sorted(set(filter(None, map(cause_of, locations))))
 
 
 def likeness(location: str) -> str:

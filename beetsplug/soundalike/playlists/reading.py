@@ -9,10 +9,10 @@ from typing import BinaryIO
 from xml.etree import ElementTree
 
 from ..errors import SoundalikeError
+from ..limits import LARGEST_PLAYLIST_MB
 from . import EXTENSIONS, SUGGESTED, Entry
 from .text import check_size, decode_exactly, read_bytes, readable
 
-LARGEST_MB = 50
 EXTINF = re.compile(r'#EXTINF:\s*([\d.]*)(?:[^,"]|"[^"]*")*,(.*)', re.IGNORECASE)
 PLS_FIELD = re.compile(r"(file|title|length)(\d{1,9})\s*=\s*(.*)", re.IGNORECASE)
 # A file's name, or a URL or path without what separates the values of a table.
@@ -20,19 +20,15 @@ LIKE_A_PATH = re.compile(r'.*\.[a-z]\w{1,4}"?$|[^,;"\t<]*[/\\:][^,;"\t]*$', re.I
 
 
 def playlist_bytes(path: Path) -> bytes:
-    if path.suffix.lower() not in EXTENSIONS and path.stat().st_size > LARGEST_MB * 10**6:
+    if path.suffix.lower() not in EXTENSIONS and path.stat().st_size > LARGEST_PLAYLIST_MB * 10**6:
         raise unknown_kind(path.suffix)
-    return read_bytes(path, largest_mb=LARGEST_MB)
+    return read_bytes(path, largest_mb=LARGEST_PLAYLIST_MB)
 
 
 def piped_bytes(pipe: BinaryIO) -> bytes:
-    data = pipe.read(LARGEST_MB * 10**6 + 1)
-    check_size(len(data), LARGEST_MB)
+    data = pipe.read(LARGEST_PLAYLIST_MB * 10**6 + 1)
+    check_size(len(data), LARGEST_PLAYLIST_MB)
     return data
-
-
-def parse_playlist(data: bytes, extension: str) -> list[Entry]:
-    return list(map(readable_entry, parse_exactly(data, extension)))
 
 
 def parse_exactly(data: bytes, extension: str) -> list[Entry]:

@@ -1,20 +1,26 @@
-"""Write M3U files, and keep the versions that they replace."""
+"""Write and name M3U files, and keep the versions that they replace."""
 
+import os
 import re
 import shutil
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import datetime
+from itertools import count
 from pathlib import Path
 
+from ..disk import check_free, replacing, write_file
 from ..errors import ConflictError, SoundalikeError, writing_to
-from ..replacing import check_free, replacing, write_file
 from . import M3U_EXTENSIONS, NOTE, SUGGESTED, Entry
 from .text import encode
 
 # Players pass over hidden folders, and over files with this extension.
 BACKUP_FOLDER, BACKUP_EXTENSION = ".soundalike-backups", ".bak"
 CONTROL = re.compile("[\0-\x1f\x7f\x85\u2028\u2029]")
+
+UNFIT = re.compile(r'[\0-\x1f\x7f/\\<>:"|?*]')
+WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
+LONGEST_BYTES = 200
 
 
 def as_line(text: str) -> str:
@@ -43,11 +49,6 @@ def check_target(path: Path, *, replace: bool) -> None:
     check_free(path, replace=replace)
 
 
-def write_playlist(path: Path, entries: Iterable[Entry], *, replace: bool = False) -> None:
-    check_target(path, replace=replace)
-    write_file(path, m3u(entries))
-
-
 def replace_keeping(path: Path, old: bytes | None, new: bytes) -> Path | None:
     """Write `new` over `old`, and return where `old` is kept, if they differ."""
     if old == new:
@@ -67,3 +68,27 @@ def replace_keeping(path: Path, old: bytes | None, new: bytes) -> Path | None:
         if path.read_bytes() != old:
             raise ConflictError(f"{path} has just been changed by another program: try again")
     return backup
+
+
+def file_stem(name: str) -> str:
+    """Safe on any file system, and neither hidden nor a path."""
+    stem = UNFIT.sub("_", name).encode()[:LONGEST_BYTES].decode(errors="ignore")
+    stem = stem.strip(". ") or "Playlist"
+    return f"_{stem}" if WINDOWS_DEVICE.match(stem) else stem
+
+
+def file_name(typed: str) -> str:
+    if not (typed := typed.strip()):
+        raise SoundalikeError("a file needs a name")
+    stem, extension = os.path.splitext(typed)
+    if extension.lower() not in M3U_EXTENSIONS:
+        stem, extension = typed, ".m3u"
+    return file_stem(stem) + extension
+
+
+def free_path(
+    folder: Path, name: str, is_free: Callable[[Path], bool] = lambda p: not os.path.lexists(p)
+) -> Path:
+    """MPD lists only .m3u files in its playlist folder, and reads them as UTF-8."""
+    stems = (f"{file_stem(name)} {n}" if n > 1 else file_stem(name) for n in count(1))
+    return next(filter(is_free, (folder / f"{stem}.m3u" for stem in stems)))

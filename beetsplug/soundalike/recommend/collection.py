@@ -68,12 +68,8 @@ class MemoryCollection:
 
     @cached_property
     def graph(self) -> SongGraph:
-        return song_graph(self)
+        return SongGraph.of(weighted_features(self.model, self.taste.weights))
 
 
-def weighted_features(collection: Collection) -> Floats:
-    return collection.model["features"] * np.sqrt(collection.taste.weights, dtype=np.float32)
-
-
-def song_graph(collection: Collection) -> SongGraph:
-    return SongGraph.of(weighted_features(collection))
+def weighted_features(model: Model, weights: Floats) -> Floats:
+    return model["features"] * np.sqrt(weights, dtype=np.float32)

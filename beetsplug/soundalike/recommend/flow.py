@@ -7,12 +7,13 @@ import numpy as np
 
 from ..arrays import Floats
 from ..errors import SoundalikeError
+from ..limits import MOST_ORDERED
 from ..model.space import distances
 from ..model.tour import cheap_order
 from ..names.titles import work_key
-from .tracks import Track, share_an_artist
+from ..track import Track
+from .variety import share_an_artist
 
-MOST_ORDERED = 5000
 SAME_ARTIST_COST = 4  # Twice the longest jump.
 
 

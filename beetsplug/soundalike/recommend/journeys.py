@@ -8,11 +8,11 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..errors import SoundalikeError
 from ..model.space import distances, unit
-from .kinds import Kinds
-from .tracks import Track, share_an_artist
+from ..track import Track
+from .rules import Kinds
+from .variety import share_an_artist
 from .versions import Songs
 
-MOST_TRACKS = 200
 GRAPH_TRACKS = 1200
 WAYPOINTS = 12
 # An edge costs its length to this power, so that one long step costs more than many short.

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.linalg import block_diag
 
 from ..arrays import Floats, Ints
 from ..model import Model
@@ -13,10 +12,11 @@ from ..model.space import unit
 from ..model.weights import WeightProblem
 from . import signals
 from .combine import COMBINERS, EVERY_ROW
+from .signals import SIGNALS
 from .taste import Tags, Taste, points_of, toward_artists
 
-DEFAULT_BLEND = np.array(list(signals.DEFAULT_WEIGHTS.values()))
-LEEWAY = 0.5 * DEFAULT_BLEND + np.array([0, 3.3, 0.2, 0.2, 0.3, 0.2, 0.3, 0.3])
+DEFAULT_BLEND, LEEWAY, IS_AUDIO = map(np.array, zip(*SIGNALS.values(), strict=True))
+LEARNED_WEIGHTS = list(SIGNALS).index("learned weights")
 FOLDS = 4
 SEEDS = 5
 MOST_EXAMPLES = 300
@@ -78,9 +78,12 @@ def _examples(
     importance = weight * min(len(hidden), HIDDEN_A_LIST)
 
     def audio(rows: Ints) -> Floats:
+        """New music has no artist whose other tracks could draw it toward them."""
         points = unit(model["features"][np.append(seeds, rows)] * np.sqrt(taste.weights))
         similarity = signals.weighted(points, range(len(seeds)), slice(len(seeds), None))
-        return np.column_stack([values[rows, 0], COMBINERS["soft"](similarity, axis=0)])
+        heard: Floats = values[rows]
+        heard[:, LEARNED_WEIGHTS] = COMBINERS["soft"](similarity, axis=0)
+        return heard[:, IS_AUDIO]
 
     return (
         Example(values[hidden].mean(axis=0), values[sample], shares, importance),
@@ -89,20 +92,23 @@ def _examples(
 
 
 def _blend(examples: list[Example], audio_examples: list[Example]) -> Floats:
-    """Settle the mix of the two audio signals first, since new music has no others.
+    """Settle the mix of the audio signals first, since new music has no others.
 
     Fitted beside the tags, the mix would favour whichever best fills their gaps.
     """
-    mix, gain = fit_weights(audio_examples, DEFAULT_BLEND[:2], LEEWAY[:2])
+    mix, gain = fit_weights(audio_examples, DEFAULT_BLEND[IS_AUDIO], LEEWAY[IS_AUDIO])
     # Few lists, or lists that audio cannot predict, are no reason to leave the default.
     unpredictable = np.exp(-((max(gain, 0) / TELLING_GAIN) ** 2))
     doubt = max(unpredictable, 1 / (1 + (len(examples) / TELLING_LISTS) ** 2))
-    mix += doubt * (DEFAULT_BLEND[:2] - mix)
-    merge = block_diag(mix[:, None], np.eye(len(DEFAULT_BLEND) - 2))
+    mix += doubt * (DEFAULT_BLEND[IS_AUDIO] - mix)
+    # The mix now counts as one signal, the first, beside each of the others.
+    each = np.eye(len(SIGNALS))
+    merge = np.column_stack([each[:, IS_AUDIO] @ mix, each[:, ~IS_AUDIO]])
     merged = [
         e._replace(hidden=e.hidden @ merge, candidates=e.candidates @ merge) for e in examples
     ]
-    weights, _ = fit_weights(merged, np.append(1, DEFAULT_BLEND[2:]), np.append(0.5, LEEWAY[2:]))
+    prior, leeway = np.append(1, DEFAULT_BLEND[~IS_AUDIO]), np.append(0.5, LEEWAY[~IS_AUDIO])
+    weights, _ = fit_weights(merged, prior, leeway)
     weights[0] = max(weights[0], doubt, LEAST_AUDIO)
     blend: Floats = merge @ weights
     return blend

@@ -8,13 +8,12 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..model import Model
+from ..track import Track
 from . import signals
-from .choice import choose
 from .combine import EVERY_ROW
 from .flow import in_flow
-from .kinds import Kinds
-from .rules import Rules
-from .tracks import Track
+from .rules import Kinds, Rules
+from .selection import choose
 
 CENTRES_TRIED = 50  # Much of a library may be audiobooks, around which no mix is built.
 CORE_TRACKS = 5
@@ -67,7 +66,9 @@ def name_of(tracks: Sequence[Track]) -> str:
         commonest = Counter(filter(None, values)).most_common(1)
         return [value for value, count in commonest if count >= NAMING_SHARE * len(values)]
 
-    decade = shared([f"{track.year // 10}0s" if track.year > 0 else "" for track in tracks])
+    decade = shared(
+        [f"{track.first_year // 10}0s" if track.first_year > 0 else "" for track in tracks]
+    )
     kind = " ".join([*decade, *shared([track.genre for track in tracks])])
     artists = Counter(name for track in tracks for name in track.artist_names())
     leading = " and ".join(name for name, _ in artists.most_common(2))

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Floats
-from ..aspects import FEATURE_ASPECTS, TEXTURE_ASPECTS, by_aspect
+from ..audio import Descriptor
+from ..audio.descriptors import SHAO, TEXTURE
 from ..model import row_count
 from ..model.space import SoundSpace
 from .collection import Collection
@@ -15,7 +17,16 @@ from .combine import Rows
 
 NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 SECOND_ASPECT_SHARE = 0.5
-SIMILAR = "similar "
+MOST_ASPECTS = 3
+
+
+class Alike(NamedTuple):
+    """Aspects of sound that two tracks share. All such reasons end up in one phrase."""
+
+    aspects: Sequence[str]
+
+
+Reason = Alike | str
 
 
 @dataclass(frozen=True)
@@ -48,25 +59,25 @@ class Comparison:
     def rows_of(self, name: str) -> Floats:
         return self.collection.model[name][[self.seed, self.track]]
 
-    def alike_in_sound(self) -> str:
+    def alike_in_sound(self) -> Reason:
         """The cosine in the sound space is a sum with a term for each descriptor."""
         if not (centred := self.textures.centred):
-            return "similar sound"
+            return Alike(["sound"])
         pair = np.array([centred[self.seed], centred[self.track]])
-        return _alike(self.textures.space.cosine_terms(pair), TEXTURE_ASPECTS)
+        return _alike(self.textures.space.cosine_terms(pair), TEXTURE)
 
-    def alike_in_features(self, weights: Floats | float = 1) -> str:
+    def alike_in_features(self, weights: Floats | float = 1) -> Reason:
         """How much less each feature adds to the distance than for unrelated tracks."""
         ours, theirs = self.rows_of("features")
         return self.alike_by_feature(weights * (2 - (ours - theirs) ** 2))
 
-    def alike_in_taste(self) -> str:
+    def alike_in_taste(self) -> Reason:
         """The blend's weighted cosine is a sum with a term for each feature."""
         points = self.collection.taste.points
         return self.alike_by_feature(points[self.seed] * points[self.track])
 
-    def alike_by_feature(self, terms: Floats) -> str:
-        return _alike(terms, FEATURE_ASPECTS)
+    def alike_by_feature(self, terms: Floats) -> Reason:
+        return _alike(terms, SHAO)
 
     def together(self, seeds: Rows) -> str:
         lists, rows = self.collection.taste.lists, row_count(self.collection.model)
@@ -74,27 +85,30 @@ class Comparison:
         for some, words in ([self.seed], "together"), (seeds, "with other seeds"):
             if count := int(np.count_nonzero(has_track * lists.seed_shares(some, rows))):
                 number = NUMBERS[count] if count < len(NUMBERS) else count
-                nouns = ["playlist", "listening run"][: 1 + self.collection.has_history]
-                return (
-                    f"in {number} {' or '.join(noun + 's' * (count > 1) for noun in nouns)} {words}"
-                )
+                plural = "s" if count > 1 else ""
+                runs = f" or listening run{plural}" if self.collection.has_history else ""
+                return f"in {number} playlist{plural}{runs} {words}"
         return ""
 
 
-def tidy(reasons: Sequence[str]) -> list[str]:
+def phrases(reasons: Sequence[Reason]) -> list[str]:
     """Drop empty reasons, and join those about sound into one."""
-    aspects = [
-        a for r in reasons if r.startswith(SIMILAR) for a in r.removeprefix(SIMILAR).split(" and ")
-    ]
-    *first, last = list(dict.fromkeys(aspects))[:3] or [""]
-    sound = SIMILAR + " and ".join(filter(None, [", ".join(first), last]))
-    merged = (sound if reason.startswith(SIMILAR) else reason for reason in reasons if reason)
-    return list(dict.fromkeys(merged)) or ["among the closest that are left"]
+    aspects = [name for one in reasons if isinstance(one, Alike) for name in one.aspects]
+    sound = f"similar {_in_a_row(list(dict.fromkeys(aspects))[:MOST_ASPECTS])}"
+    worded = (sound if isinstance(reason, Alike) else reason for reason in reasons if reason)
+    return list(dict.fromkeys(worded)) or ["among the closest that are left"]
 
 
-def _alike(terms: Floats, aspects: Sequence[str]) -> str:
-    # An aspect with more descriptors would otherwise be named for every pair.
-    totals = {a: total / aspects.count(a) ** 0.5 for a, total in by_aspect(terms, aspects).items()}
+def _in_a_row(words: list[str]) -> str:
+    return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def _alike(terms: Floats, descriptor: Descriptor) -> Reason:
+    # An aspect with more columns would otherwise be named for every pair.
+    totals = {
+        aspect: total / len(descriptor.aspects[aspect]) ** 0.5
+        for aspect, total in descriptor.by_aspect(terms).items()
+    }
     first, second = sorted(totals, key=lambda aspect: -totals[aspect])[:2]
     names = [first, second] if totals[second] > SECOND_ASPECT_SHARE * totals[first] else [first]
-    return SIMILAR + " and ".join(names) if totals[first] > 0 else ""
+    return Alike(names) if totals[first] > 0 else ""

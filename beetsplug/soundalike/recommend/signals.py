@@ -1,6 +1,7 @@
 """The evidence that the blend weighs. Each signal is higher for a better fit."""
 
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,19 +11,28 @@ from ..model.space import without_hubs
 from .combine import Rows, Selection, combined
 from .taste import Taste
 
-# The signals in the order of `measure`, with their weights before any is learned.
-DEFAULT_WEIGHTS = {
-    "sound": 8.0,
-    "learned weights": 0.25,
-    "same playlists": 0.5,
-    "artists in the same playlists": 0.3,
-    "same artist": 0.5,
-    "same album": 0.1,
-    "genre": 0.3,
-    "year": 0.3,
-}
 TYPICAL_LIST = 16
 YEARS_APART = 5
+
+
+class Signal(NamedTuple):
+    weight: float
+    """Before any is learned."""
+    leeway: float
+    """How far learning moves it from there, as a standard deviation."""
+    is_audio: bool = False
+
+
+SIGNALS = {
+    "sound": Signal(8.0, 4.0, is_audio=True),
+    "learned weights": Signal(0.25, 3.425, is_audio=True),
+    "same playlists": Signal(0.5, 0.45),
+    "artists in the same playlists": Signal(0.3, 0.35),
+    "same artist": Signal(0.5, 0.55),
+    "same album": Signal(0.1, 0.25),
+    "genre": Signal(0.3, 0.45),
+    "year": Signal(0.3, 0.45),
+}
 
 
 def sound(model: Model, seeds: Rows, tracks: Selection) -> Floats:
@@ -31,25 +41,24 @@ def sound(model: Model, seeds: Rows, tracks: Selection) -> Floats:
 
 
 def measure(model: Model, taste: Taste, seeds: Rows, tracks: Selection, how: str) -> Floats:
-    """Return the signals of `DEFAULT_WEIGHTS`, shape (signals, tracks)."""
+    """Return the `SIGNALS`, shape (signals, tracks)."""
     tags, counts = taste.tags, taste.tags.counts
     over_seeds = partial(combined, how=how, seeds=len(seeds), tracks=tracks, of=len(tags.artist))
     # Each tag's signal is worked out for each of its values, which are fewer than the tracks.
     artists, albums, genres, years = map(partial(shares, seeds=seeds), tags, counts)
     focus = _focus(taste)
-    return np.array(
-        [
-            over_seeds(partial(sound, model, seeds)),
-            over_seeds(partial(weighted, taste.points, seeds)),
-            _in_the_same_lists(taste, focus, seeds, tracks),
-            _artists_in_the_same_lists(taste, focus, artists)[tags.artist[tracks]],
-            _shared(artists, counts.artist)[tags.artist[tracks]],
-            _shared(albums, counts.album)[tags.album[tracks]],
-            _where_tagged(np.sqrt(genres), counts.genre)[tags.genre[tracks]],
-            _where_tagged(_near_in_time(years), counts.year)[tags.year[tracks]],
-        ],
-        np.float32,
-    )
+    with_artists = _artists_in_the_same_lists(taste, focus, artists)
+    values = {
+        "sound": over_seeds(partial(sound, model, seeds)),
+        "learned weights": over_seeds(partial(weighted, taste.points, seeds)),
+        "same playlists": _in_the_same_lists(taste, focus, seeds, tracks),
+        "artists in the same playlists": with_artists[tags.artist[tracks]],
+        "same artist": _shared(artists, counts.artist)[tags.artist[tracks]],
+        "same album": _shared(albums, counts.album)[tags.album[tracks]],
+        "genre": _where_tagged(np.sqrt(genres), counts.genre)[tags.genre[tracks]],
+        "year": _where_tagged(_near_in_time(years), counts.year)[tags.year[tracks]],
+    }
+    return np.array([values[name] for name in SIGNALS], np.float32)
 
 
 def weighted(points: Floats, seeds: Rows, tracks: Selection) -> Floats:

@@ -11,7 +11,7 @@ from ..model import Model
 from ..model.lists import Lists
 from ..model.space import unit
 from ..names import plain
-from .tracks import Track
+from ..track import Track
 
 ARTIST_PULL = 1.5
 
@@ -42,7 +42,7 @@ class Tags(Codes):
     @classmethod
     def of_groups(cls, tracks: Sequence[Track], group_of: Ints) -> "Tags":
         """Each row has the tags of one of `tracks`, or with -1 none."""
-        tracks = [*tracks, Track(0, 0, 0)]
+        tracks = [*tracks, Track(id=0)]
 
         def by_row(labels: list[Hashable]) -> Ints:
             """A label is an item's id where the tag is missing."""
@@ -52,7 +52,7 @@ class Tags(Codes):
             )
 
         genres = codes_of(["", *(plain(track.genre) for track in tracks)])[1:]
-        years = [track.year if 0 < track.year < 3000 else 0 for track in tracks]
+        years = [track.first_year if 0 < track.first_year < 3000 else 0 for track in tracks]
         return cls(
             by_row([track.main_artist_key() or track.id for track in tracks]),
             by_row([track.album_key() for track in tracks]),

@@ -3,9 +3,12 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
 
+from ..audio.fingerprint import COPY_DIFFERENCE, difference
 from ..names import plain
 from ..names.titles import parse_title
-from .tracks import COPY_SECONDS, Track
+from ..track import Track
+
+COPY_SECONDS = 5
 
 
 class Songs:
@@ -23,7 +26,7 @@ class Songs:
         for title in parse_title(track.title).spellings():
             self._by_title[title].append(track)
         if track.fingerprint:
-            self._by_length[track.seconds // COPY_SECONDS].append(track)
+            self._by_length[track.sound_seconds // COPY_SECONDS].append(track)
 
     def admit(self, track: Track) -> bool:
         """Add a track, unless it is here already."""
@@ -36,13 +39,19 @@ class Songs:
             return False
         titles = parse_title(track.title).spellings()
         namesakes = (other for title in titles for other in self._by_title.get(title, []))
-        step = track.seconds // COPY_SECONDS
+        step = track.sound_seconds // COPY_SECONDS
         as_long = (t for near in (step - 1, step, step + 1) for t in self._by_length.get(near, []))
         return (
             not self._ids.isdisjoint(_ids(track))
             or any(_are_one_song(track, other) for other in namesakes)
-            or any(map(track.is_copy_of, as_long))
+            or any(are_copies(track, other) for other in as_long)
         )
+
+
+def are_copies(a: Track, b: Track) -> bool:
+    """Whether both are encodings of one recording, whatever their tags say."""
+    as_long = abs(a.sound_seconds - b.sound_seconds) <= COPY_SECONDS
+    return as_long and difference(a.fingerprint, b.fingerprint) < COPY_DIFFERENCE
 
 
 def _ids(track: Track) -> set[Hashable]:

@@ -1,7 +1,6 @@
 """The Flask app, and the one place where errors become responses."""
 
 import mimetypes
-from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
@@ -9,11 +8,11 @@ from flask import Flask, Response, jsonify, request
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 from werkzeug.routing import IntegerConverter
 
-from ..errors import ConflictError, LibraryBusyError, NotFoundError, SoundalikeError
-from . import guard, password
-from .background import message_of
+from ..errors import ConflictError, LibraryBusyError, NotFoundError, OptionError, SoundalikeError
+from . import guard
+from .jobs import message_of
 from .live import Live
-from .routes import arranging, files, insight, library, media, playlists, status, suggestions
+from .routes import files, insight, library, media, playlists, suggestions
 
 LARGEST_BODY = 10**6
 STATUSES = {NotFoundError: 404, ConflictError: 409, LibraryBusyError: 503}
@@ -26,24 +25,23 @@ class IdConverter(IntegerConverter):
     regex = "[0-9]{1,15}"  # SQLite takes 64 bits.
 
 
-def create_app(live: Live, unreadable: Sequence[str] = ()) -> Flask:
+def create_app(live: Live) -> Flask:
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise.
     app = Flask(__name__, static_folder=WEB, static_url_path="/static")
     app.config["MAX_CONTENT_LENGTH"] = LARGEST_BODY
     app.extensions["soundalike"] = live
-    app.extensions["unreadable"] = unreadable
     app.url_map.converters["int"] = IdConverter
     app.add_url_rule("/", "page", partial(app.send_static_file, "index.html"))
-    for part in arranging, files, insight, library, media, playlists, status, suggestions:
+    for part in files, insight, library, media, playlists, suggestions:
         app.register_blueprint(part.routes, url_prefix="/api")
 
-    lock = password.Lock(live.db.settings.password)
+    lock = guard.Lock(live.soundalike.settings.password)
 
     @app.before_request
     def admit() -> None:
-        guard.check_request(live.db.settings)
+        guard.check_request(live.soundalike.settings)
         lock.check_request()
-        polled = request.endpoint == "status.status" or request.blueprint == "media"
+        polled = request.endpoint == "insight.status" or request.blueprint == "media"
         live.note_request(awaited=not polled)
 
     app.after_request(guard.add_headers)
@@ -60,6 +58,8 @@ def _as_json(error: Exception) -> Response:
         response.status_code = error.code or 400
         response.headers.extend(h for h in error.get_headers() if h[0] != "Content-Type")
         return response
+    if isinstance(error, OptionError) and error.option == "n":
+        error = OptionError("count", error.problem)
     response = jsonify(error=message_of(error))
     response.status_code = STATUSES.get(
         type(error), 400 if isinstance(error, SoundalikeError) else 500

@@ -1,19 +1,21 @@
 """Requests as checked structs, and the objects that several routes answer with."""
 
-from typing import Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import msgspec
 from flask import request
 from msgspec import Meta, Struct
 from werkzeug.exceptions import BadRequest, UnsupportedMediaType
 
-from ..library.listings import Listing
-from ..library.saved import versions
-from ..library.saved.finding import Opened
 from ..phrases import shown
-from ..playlists.causes import cause_of
-from ..playlists.editing import Id, Member
-from .live import live
+from ..playlists.edits import Id
+from .live import api
+
+if TYPE_CHECKING:
+    from ..playlists.contents import Member
+    from ..playlists.saved import Playlist
+    from ..playlists.saved.editing import Changed
+    from ..track import Track
 
 T = TypeVar("T")
 Json = dict[str, Any]
@@ -65,9 +67,9 @@ def token() -> str:
     return parameters(Repeatable).token
 
 
-def track_json(track: Listing) -> Json:
+def track_json(track: "Track") -> Json:
     # A third of the way in, most songs have left their introduction behind.
-    preview = min(track.length / 3, LATEST_PREVIEW) * (track.length > SHORTEST_SKIPPED_INTO)
+    preview = min(track.length / 3, LATEST_PREVIEW) if track.length > SHORTEST_SKIPPED_INTO else 0.0
     return {
         "id": track.id,
         "title": track.shown_title,
@@ -79,27 +81,23 @@ def track_json(track: Listing) -> Json:
         "length": round(track.length, 1),
         "preview": round(preview, 1),
         "analysed": track.analysis_id is not None,
-        "missing": not live().db.has_file(track.stored_path),
+        "missing": not track.is_present(),
+        "mb_trackid": track.recording_id,
+        "path": shown(track.path),
     }
 
 
-def _why_unmatched(member: Member) -> str:
-    spelled = member.spelled()
-    return cause_of(spelled.location) if spelled else ""
+def playlist_json(playlist: "Playlist") -> Json:
+    found, file_state = playlist.found, api().saved_files.state_of(playlist)
 
-
-def playlist_json(opened: Opened) -> Json:
-    playlist, found = opened.playlist, opened.found
-    file_state = versions.state_of(live().db, opened, live().index.get().finder)
-
-    def entry_json(member: Member) -> Json:
+    def entry_json(member: "Member") -> Json:
         return {
             "key": member.key,
             "track": track_json(found[member.key]) if member.key in found else None,
             "label": member.song.label,
             "location": member.song.location or shown(member.song.path),
             "suggested": member.suggested,
-            "cause": "" if member.key in found else _why_unmatched(member),
+            "cause": "" if member.key in found else member.why_unmatched(),
         }
 
     return {
@@ -113,3 +111,7 @@ def playlist_json(opened: Opened) -> Json:
         "entries": list(map(entry_json, playlist.contents.entries())),
         "dismissed": list(map(entry_json, playlist.contents.dismissals())),
     }
+
+
+def change_json(changed: "Changed") -> Json:
+    return {"playlist": playlist_json(changed.playlist), "undo": msgspec.to_builtins(changed.undo)}

@@ -5,14 +5,14 @@ import ipaddress
 import logging
 import signal
 import socket
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 
 from waitress.channel import HTTPChannel
 from waitress.server import BaseWSGIServer, create_server
 
 from ..errors import SoundalikeError
-from ..playlists.reading import LARGEST_MB
+from ..limits import LARGEST_PLAYLIST_MB
 from ..settings import Settings
 from .app import create_app
 from .live import Live
@@ -51,18 +51,16 @@ def listen(settings: Settings) -> socket.socket:
         raise SoundalikeError(f"cannot listen on {host} port {port}: {error}") from error
 
 
-def serve(
-    live: Live, unreadable: Sequence[str], listener: socket.socket, announce: Callable[[str], None]
-) -> None:
+def serve(live: Live, listener: socket.socket, announce: Callable[[str], None]) -> None:
     """Call `announce` with the page's URL once it answers."""
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # A page of covers fills it.
     server = create_server(
-        create_app(live, unreadable),
+        create_app(live),
         sockets=[listener],
         threads=THREADS,
         connection_limit=CONNECTIONS,
         channel_request_lookahead=1,  # Lets a request learn that its client has gone.
-        max_request_body_size=2 * LARGEST_MB * 10**6,
+        max_request_body_size=2 * LARGEST_PLAYLIST_MB * 10**6,
     )
     assert isinstance(server, BaseWSGIServer)
     server.channel_class = PatientChannel

@@ -11,11 +11,11 @@ from weakref import WeakValueDictionary
 
 import platformdirs
 
-from ..audio.transcode import to_flac
+from ..audio.decode.transcode import to_flac
+from ..disk import Stamp, replacing
 from ..errors import SoundalikeError, naming
 from ..isolation import isolated
 from ..phrases import shown
-from ..replacing import replacing
 
 CACHE_BYTES = 500 * 10**6
 AT_ONCE = 2
@@ -24,15 +24,14 @@ _slots = threading.Semaphore(AT_ONCE)
 _locks: WeakValueDictionary[Path, threading.Semaphore] = WeakValueDictionary()
 
 
-def stamp_of(path: Path) -> str:
-    status = path.stat()
-    return sha256(b"%d/%d/%b" % (status.st_size, status.st_mtime_ns, bytes(path))).hexdigest()[:32]
+def tag_of(path: Path) -> str:
+    return sha256(f"{Stamp.of(path)}/".encode() + bytes(path)).hexdigest()[:32]
 
 
 def flac_of(path: Path, timeout: float, abandoned: Callable[[], bool] = lambda: False) -> Path:
     folder = platformdirs.user_cache_path("soundalike") / "audio"
     folder.mkdir(0o700, parents=True, exist_ok=True)
-    copy = folder / f"{stamp_of(path)}.flac"
+    copy = folder / f"{tag_of(path)}.flac"
     with _locks.setdefault(copy, threading.Semaphore()):
         if not copy.exists():
             with _slots, replacing(copy) as draft, naming(shown(path.name)):

@@ -17,13 +17,13 @@ import yaml
 from beets import plugins, ui
 from beets.library import Library
 
-from ..commands import analyze, listed, open_database, parsers, tell
-from ..commands.actions import ACTIONS
-from ..commands.checks import user_path
-from ..errors import SoundalikeError
-from ..library import folders
-from ..library.database import Database, explained_errors
-from ..phrases import counted
+from ..api import Soundalike
+from ..commands import options as command_options
+from ..commands import tell
+from ..commands.options import ACTIONS, user_path
+from ..errors import OptionError, SoundalikeError, using_library
+from ..phrases import counted, listed
+from . import folders
 from .turns import turn_at
 
 USAGE = "%(prog)s [options] FOLDER [QUERY] | --demo [QUERY]"
@@ -50,8 +50,10 @@ def main() -> None:
     add("--version", action="version", version=metadata.version("beets-soundalike"))
     options, words = parser.parse_known_args()
     try:
-        with explained_errors():
+        with using_library():
             _run(options, words)
+    except OptionError as error:
+        sys.exit(f"error: --{error}")
     except (OSError, SoundalikeError, confuse.ConfigError) as error:
         sys.exit(f"error: {error}")
     except KeyboardInterrupt:
@@ -59,7 +61,7 @@ def main() -> None:
 
 
 def _run(options: argparse.Namespace, words: list[str]) -> None:
-    similar = parsers.similar().parser
+    similar = command_options.similar().parser
     similar.usage = USAGE.replace("(prog)s", "prog")
     _, arguments = similar.parse_args(list(words))  # Refuses a mistake before any analysis.
     if options.demo:
@@ -70,12 +72,11 @@ def _run(options: argparse.Namespace, words: list[str]) -> None:
     if words and not arguments:
         raise SoundalikeError(f"{words[0]} needs a query, such as a title")
     folder = _as_first_spelled(folder)
-    db = _private_library(folder)
-    unreadable: list[str] = []
-    update = partial(_update, db, folder, unreadable)
+    soundalike = _private_library(folder)
     hint = f"To use `beet` on this library, set BEETSDIR={shlex.quote(os.environ['BEETSDIR'])}"
     if words:
-        update(Event())
+        _list_files(folder, Event())
+        soundalike.analyse()
         try:
             ui.main(["similar", *words])
         except SystemExit as ending:
@@ -83,14 +84,13 @@ def _run(options: argparse.Namespace, words: list[str]) -> None:
                 tell(hint)
             raise
         return
-    from ..commands import serve  # Every worker loads this module, and needs no server.
+    from ..commands.serve import run_page
 
-    db = serve.for_serving(db, None, options.port)
     tell(hint)
     # With no terminal nobody is watching, and with no screen the browser would take the terminal.
     has_screen = sys.platform != "linux" or bool({"DISPLAY", "WAYLAND_DISPLAY"} & {*os.environ})
     browse = not options.no_browser and sys.stdout.isatty() and has_screen
-    serve.serve(db, update, browse=browse, analyse_now=True, unreadable=unreadable)
+    run_page(soundalike, port=options.port, browse=browse, list_files=partial(_list_files, folder))
 
 
 def _home() -> Path:
@@ -111,7 +111,7 @@ def _given_folder(words: list[str]) -> Path:
     if not words:
         raise SoundalikeError("give a folder of music, or --demo: see `soundalike --help`")
     if not (folder := user_path(words[0]).resolve()).is_dir():
-        cure = f": did you mean `beet soundalike {words[0]}`?" * (words[0] in ACTIONS)
+        cure = f": did you mean `beet soundalike {words[0]}`?" if words[0] in ACTIONS else ""
         raise SoundalikeError(f"{words[0]} is not a folder{cure}")
     if not any(folders.audio_in(folder)):
         raise SoundalikeError(f"found no music in {folder}")
@@ -134,7 +134,7 @@ def _as_first_spelled(folder: Path) -> Path:
     return folder
 
 
-def _private_library(folder: Path) -> Database:
+def _private_library(folder: Path) -> Soundalike:
     private = _private_folder(folder)
     private.mkdir(parents=True, exist_ok=True)
     # beets reads its configuration on first use, and from this folder alone.
@@ -147,19 +147,17 @@ def _private_library(folder: Path) -> Database:
 
         lib = Library(private / "library.db", str(folder))
         plugins.send("library_opened", lib=lib)
-        return open_database(lib)
+        return Soundalike(lib, notify=tell)
 
 
-def _update(db: Database, folder: Path, unreadable: list[str], stop: Event) -> None:
-    """Also bring `unreadable` up to date."""
-    found = []
-    with explained_errors(), turn_at(_private_folder(folder) / "listing.lock", stop):
-        steps = folders.mirror(db.lib, folder)
+def _list_files(folder: Path, stop: Event) -> list[str]:
+    """Make the library list what the folder holds, and return the files that beets cannot read."""
+    private, unreadable = _private_folder(folder), []
+    with using_library(), turn_at(private / "listing.lock", stop):
+        # This may run in a thread, which needs a Library of its own.
+        steps = folders.mirror(Library(private / "library.db", str(folder)), folder)
         while not stop.is_set() and (paths := next(steps, None)) is not None:
-            found += paths
-    if stop.is_set():
-        return
-    unreadable[:] = found
-    if found:
-        tell(listed(f"Could not read the tags of {counted(len(found), 'file')}:", found))
-    analyze.analyse_items(db, None, stop=stop)
+            unreadable += paths
+    if unreadable and not stop.is_set():
+        tell(listed(f"Could not read the tags of {counted(len(unreadable), 'file')}:", unreadable))
+    return unreadable

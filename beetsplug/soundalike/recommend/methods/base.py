@@ -10,7 +10,7 @@ from ...arrays import Floats, Ints
 from ...model import row_count
 from ..collection import Collection
 from ..combine import COMBINERS, EVERY_ROW, Rows, Selection, combined
-from ..reasons import Comparison
+from ..reasons import Comparison, Reason, Textures, phrases
 
 UNLIKE_WEIGHT = 0.5
 
@@ -21,6 +21,11 @@ class Query(NamedTuple):
     combine: str | None = None
     candidates: Ints | None = None
     """The rows whose scores matter, for a method that cannot afford them all."""
+
+
+class Explanation(NamedTuple):
+    seed_row: int
+    reasons: list[str]
 
 
 class Method(ABC):
@@ -35,6 +40,15 @@ class Method(ABC):
             scores = scores - UNLIKE_WEIGHT * self.affinity(collection, query.unliked, "min")
         return scores
 
+    def explain(self, collection: Collection, query: Query, rows: Rows) -> list[Explanation]:
+        """Say, for each row, which seed it is closest to and why."""
+        if not rows:
+            return []
+        closest = self.closest_seeds(collection, query.seeds, np.array(rows))
+        textures = Textures(collection, sorted({*closest, *rows}))
+        pairs = [Comparison(collection, *two, textures) for two in zip(closest, rows, strict=True)]
+        return list(map(Explanation, closest, map(phrases, self.all_reasons(pairs, query))))
+
     @abstractmethod
     def affinity(
         self, collection: Collection, seeds: Rows, how: str, tracks: Selection = EVERY_ROW
@@ -42,10 +56,10 @@ class Method(ABC):
         """How well `tracks` go with the seeds."""
 
     @abstractmethod
-    def reasons(self, pair: Comparison, query: Query) -> list[str]:
+    def reasons(self, pair: Comparison, query: Query) -> list[Reason]:
         """Say what raised a track's score, most important first."""
 
-    def all_reasons(self, pairs: list[Comparison], query: Query) -> list[list[str]]:
+    def all_reasons(self, pairs: list[Comparison], query: Query) -> list[list[Reason]]:
         return [self.reasons(pair, query) for pair in pairs]
 
     def closest_seeds(self, collection: Collection, seeds: Rows, tracks: Ints) -> list[int]:

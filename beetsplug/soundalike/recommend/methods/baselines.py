@@ -7,7 +7,7 @@ from ...model import minhash, row_count
 from .. import signals
 from ..collection import Collection
 from ..combine import EVERY_ROW, Rows, Selection, closeness
-from ..reasons import Comparison
+from ..reasons import Comparison, Reason
 from .base import Method, PairwiseMethod, Query
 
 
@@ -16,7 +16,7 @@ class Content(PairwiseMethod):
         features = collection.model["features"]
         return closeness(features[seeds], features[tracks])
 
-    def reasons(self, pair: Comparison, query: Query) -> list[str]:
+    def reasons(self, pair: Comparison, query: Query) -> list[Reason]:
         return [pair.alike_in_features()]
 
 
@@ -34,7 +34,7 @@ class MinHash(PairwiseMethod):
         features = collection.model["features"]
         return minhash.mean_resemblance(features[seeds], features[tracks])
 
-    def reasons(self, pair: Comparison, query: Query) -> list[str]:
+    def reasons(self, pair: Comparison, query: Query) -> list[Reason]:
         ours, theirs = minhash.quantise(pair.rows_of("features"))
         return [pair.alike_by_feature((ours == theirs) - 1 / minhash.BINS)]
 
@@ -56,7 +56,7 @@ class Artist(CountingMethod):
         tags = collection.taste.tags
         return signals.shares(tags.artist, tags.counts.artist, seeds)[tags.artist[tracks]]
 
-    def reasons(self, pair: Comparison, query: Query) -> list[str]:
+    def reasons(self, pair: Comparison, query: Query) -> list[Reason]:
         return ["same artist"]
 
 
@@ -68,7 +68,7 @@ class Cooccurrence(CountingMethod):
     ) -> Floats:
         return _cooccurrence(collection, seeds)[tracks]
 
-    def reasons(self, pair: Comparison, query: Query) -> list[str]:
+    def reasons(self, pair: Comparison, query: Query) -> list[Reason]:
         return [pair.together(query.seeds)]
 
 
@@ -86,7 +86,7 @@ class Hybrid(Content):
         """By the whole score, of which `similarity` is only the content."""
         return Method.closest_seeds(self, collection, seeds, tracks)
 
-    def reasons(self, pair: Comparison, query: Query) -> list[str]:
+    def reasons(self, pair: Comparison, query: Query) -> list[Reason]:
         return [pair.together(query.seeds), pair.alike_in_features()]
 
 

@@ -9,7 +9,7 @@ from ...model import row_count
 from .. import signals
 from ..collection import Collection
 from ..combine import EVERY_ROW, Rows, Selection
-from ..reasons import Comparison
+from ..reasons import Comparison, Reason
 from .base import PairwiseMethod, Query
 
 BASELINE_TRACKS = 200
@@ -23,7 +23,7 @@ class Sound(PairwiseMethod):
     def similarity(self, collection: Collection, seeds: Rows, tracks: Selection) -> Floats:
         return signals.sound(collection.model, seeds, tracks)
 
-    def reasons(self, pair: Comparison, query: Query) -> list[str]:
+    def reasons(self, pair: Comparison, query: Query) -> list[Reason]:
         return [pair.alike_in_sound()]
 
 
@@ -45,7 +45,7 @@ class Blend(Sound):
             similarity += 2 * (artists[seeds, None] == artists[tracks])
         return [seeds[i] for i in similarity.argmax(axis=0)]
 
-    def all_reasons(self, pairs: list[Comparison], query: Query) -> list[list[str]]:
+    def all_reasons(self, pairs: list[Comparison], query: Query) -> list[list[Reason]]:
         collection = pairs[0].collection
         if not collection.has_lists:
             return super().all_reasons(pairs, query)
@@ -63,19 +63,19 @@ def _shares(collection: Collection) -> Floats:
     return np.asarray(collection.taste.blend / collection.taste.blend.sum(), np.float32)
 
 
-def _in_words(pair: Comparison, query: Query, lifts: Floats) -> list[str]:
+def _in_words(pair: Comparison, query: Query, lifts: Floats) -> list[Reason]:
     """Name the signals that lift a track most above a middling one."""
     tags = pair.collection.taste.tags
-    words: dict[str, Callable[[], str]] = {
+    words: dict[str, Callable[[], Reason]] = {
         "sound": pair.alike_in_sound,
         "learned weights": pair.alike_in_taste,
         "same playlists": lambda: pair.together(query.seeds),
         "artists in the same playlists": lambda: "the artist is in playlists like this set",
         "same artist": lambda: "same artist",
         "same album": lambda: "same album",
-        "genre": lambda: "same genre" * bool(tags.genre[pair.track]),
-        "year": lambda: "from the same years" * bool(tags.year[pair.track]),
+        "genre": lambda: "same genre" if tags.genre[pair.track] else "",
+        "year": lambda: "from the same years" if tags.year[pair.track] else "",
     }
-    ranked = sorted(zip(lifts, signals.DEFAULT_WEIGHTS, strict=True), reverse=True)
+    ranked = sorted(zip(lifts, signals.SIGNALS, strict=True), reverse=True)
     least = max(SMALLEST_SHARE * lifts.max(), 0)
     return [words[name]() for lift, name in ranked[:MOST_REASONS] if lift > least]

@@ -6,7 +6,7 @@ from ...arrays import Floats
 from ...model import row_count
 from ..collection import Collection, weighted_features
 from ..combine import Rows, Selection, closeness
-from ..reasons import Comparison
+from ..reasons import Comparison, Reason
 from .base import PairwiseMethod, Query
 
 RATING_DIGITS = 4
@@ -30,11 +30,11 @@ class DynamicWeighting(PairwiseMethod):
         paths[: len(graph.modes)] = graph.path_lengths(seeds)
         scores = rank(ratings, paths)
         if (beyond := np.isinf(paths)).any():  # These come last, the nearest first.
-            points = weighted_features(collection)
+            points = weighted_features(collection.model, collection.taste.weights)
             scores[beyond] = closeness(points[query.seeds[:100]], points[beyond]).max(axis=0) - 3
         return scores
 
-    def reasons(self, pair: Comparison, query: Query) -> list[str]:
+    def reasons(self, pair: Comparison, query: Query) -> list[Reason]:
         return [pair.alike_in_features(pair.collection.taste.weights)]
 
 
@@ -51,5 +51,5 @@ def _in_graph(collection: Collection, rows: Rows) -> list[int]:
     size = len(collection.graph.modes)
     if max(rows) < size:
         return list(rows)
-    points = weighted_features(collection)
+    points = weighted_features(collection.model, collection.taste.weights)
     return [r if r < size else int(closeness(points[[r]], points[:size]).argmax()) for r in rows]

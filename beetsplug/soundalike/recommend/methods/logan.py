@@ -11,7 +11,7 @@ from ...errors import SoundalikeError
 from ...model import emd, row_count
 from ..collection import Collection, Recordings
 from ..combine import COMBINERS, Rows, Selection, combined
-from ..reasons import Comparison
+from ..reasons import Alike, Comparison, Reason
 from .base import UNLIKE_WEIGHT, PairwiseMethod, Query
 
 # One distance takes 0.1 ms, so two cheaper measures in turn choose the pairs that get one.
@@ -66,8 +66,8 @@ class EarthMovers(PairwiseMethod):
         scores[query.seeds] = 1  # For their copies.
         return scores
 
-    def reasons(self, pair: Comparison, query: Query) -> list[str]:
-        return ["similar timbre"]
+    def reasons(self, pair: Comparison, query: Query) -> list[Reason]:
+        return [Alike(["timbre"])]
 
 
 def _recordings(collection: Collection) -> Recordings:

@@ -1,1 +1,1 @@
-"""One blueprint for each part of docs/api.md."""
+"""One blueprint for each part of docs/reference/json-api.md."""

@@ -8,17 +8,21 @@ from pathlib import Path
 from flask import Blueprint, Response, request, send_file
 
 from ...errors import NotFoundError
-from ...library import playlists
-from ...library.saved import exchange
-from ...library.sources import Source, looking
+from ...limits import LARGEST_PLAYLIST_MB
 from ...phrases import shown
-from ...playlists.editing import Name
-from ...playlists.naming import file_stem
-from ...playlists.reading import LARGEST_MB
-from ...playlists.writing import m3u
-from ..forms import Form, Json, QueryText, Token, body, parameters, playlist_json, token
-from ..live import live
-from .playlists import change_json, opened
+from ...playlists.edits import Name
+from ..forms import (
+    Form,
+    Json,
+    QueryText,
+    Token,
+    body,
+    change_json,
+    parameters,
+    playlist_json,
+    token,
+)
+from ..live import api
 
 routes = Blueprint("files", __name__)
 
@@ -38,71 +42,62 @@ class Reloading(Form):
     merge: bool = False
 
 
-def _files() -> dict[str, Source]:
-    """A request names a file by one of these keys, and never by its path."""
-    found = looking.look(live().db).sources
-    return {sha256(s.path).hexdigest()[:16]: s for s in found if s.kind == "file"}
-
-
 @routes.get("/files")
 def listing() -> Json:
     return {
         "files": [
             {
-                "id": key,
-                "name": shown(os.path.basename(source.path)),
-                "folder": shown(os.path.dirname(source.path)),
+                "id": _key_of(source.name),
+                "name": shown(os.path.basename(source.name)),
+                "folder": shown(os.path.dirname(source.name)),
                 "entries": source.entries,
                 "unmatched": source.unmatched,
             }
-            for key, source in _files().items()
+            for source in api().playlist_files()
         ]
     }
 
 
 @routes.post("/files/<key>/open")
 def open_file(key: str) -> Json:
-    if not (source := _files().get(key)):
-        raise NotFoundError("there is no such playlist file: it may have been moved")
-    path, finder = Path(os.fsdecode(source.path)), live().index.get().finder
-    return playlist_json(opened(exchange.open_file(live().db, path, finder)))
+    for source in api().playlist_files():
+        if _key_of(source.name) == key:
+            return playlist_json(api().saved_files.open(Path(os.fsdecode(source.name))))
+    raise NotFoundError("there is no such playlist file: it may have been moved")
 
 
 @routes.post("/files")
 def import_file() -> Json:
-    request.max_content_length = LARGEST_MB * 10**6
-    upload, finder = parameters(Upload), live().index.get().finder
-    made = exchange.import_file(live().db, upload.name, request.get_data(), finder, upload.token)
-    return playlist_json(opened(made))
+    request.max_content_length = LARGEST_PLAYLIST_MB * 10**6
+    upload = parameters(Upload)
+    return playlist_json(api().saved_files.upload(upload.name, request.get_data(), upload.token))
 
 
 @routes.get("/playlists/<int:playlist_id>/m3u8")
 def download(playlist_id: int) -> Response:
-    db, playlist = live().db, opened(playlist_id)
-    data = m3u(exchange.entries_of(db, playlist, playlists.configured_style(db, None)))
-    name = f"{file_stem(playlist.playlist.name)}.m3u8"
+    name, data = api().saved_files.download(playlist_id)
     return send_file(io.BytesIO(data), "audio/x-mpegurl", as_attachment=True, download_name=name)
 
 
 @routes.post("/playlists/<int:playlist_id>/reload")
 def reload(playlist_id: int) -> Json:
-    merge, finder = body(Reloading).merge, live().index.get().finder
-    return change_json(exchange.reload(live().db, playlist_id, finder, merge=merge, token=token()))
+    merge = body(Reloading).merge
+    return change_json(api().saved_files.reload(playlist_id, merge=merge, token=token()))
 
 
 @routes.post("/playlists/<int:playlist_id>/save")
 def save(playlist_id: int) -> Json:
-    wanted, finder = body(Saving), live().index.get().finder
-    saved, path, backup = exchange.save(
-        live().db,
-        playlist_id,
-        finder,
-        copy=wanted.copy,
-        overwrite=wanted.overwrite,
-        name=wanted.name,
+    wanted = body(Saving)
+    playlist, path, backup = api().saved_files.save(
+        playlist_id, copy=wanted.copy, overwrite=wanted.overwrite, name=wanted.name
     )
     return {
-        "playlist": playlist_json(saved),
+        "playlist": playlist_json(playlist),
         "path": shown(path),
         "backup": backup and shown(backup),
     }
+
+
+def _key_of(path: bytes) -> str:
+    """A request names a file by this, and never by its path."""
+    return sha256(path).hexdigest()[:16]

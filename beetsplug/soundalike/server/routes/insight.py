@@ -1,35 +1,73 @@
-"""The map, the learned taste, and what went wrong."""
+"""The analysis and its problems, the map, and the learned taste."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
-import numpy as np
-from flask import Blueprint, Response, current_app
+from flask import Blueprint, Response
 
-from ...aspects import FEATURE_ASPECTS, by_aspect
-from ...errors import NotAnalysedError
-from ...library import experiments, files
-from ...library.browsing import atlas
-from ...library.browsing.atlas import Atlas
-from ...library.sources import looking
 from ...phrases import shown
-from ...recommend.methods import METHODS
-from ...recommend.signals import DEFAULT_WEIGHTS
-from ..background import Job
-from ..forms import Json, Page, parameters
-from ..live import live
+from ..forms import Form, Json, Page, body, parameters
+from ..jobs import Job
+from ..live import api, live
+
+if TYPE_CHECKING:
+    from ...engine.atlas import Atlas
+    from ...engine.status import Learned
 
 routes = Blueprint("insight", __name__)
 
 MAP_SIDE = 10_000
 
 
+class Analysing(Form):
+    retry: bool = False
+
+
+@routes.get("/status")
+def status() -> Json:
+    state, settings = live(), api().settings
+    return {
+        **api().index.get().coverage._asdict(),
+        "analysing": state.is_analysing(),
+        "problem": state.analysis.error or state.problem,
+        "library": state.library_version(),
+        "model": state.model_version(),
+        "playlists": api().saved.version(),
+        "files": api().saved_files.version(),
+        "folder": settings.playlist_folder and shown(settings.playlist_folder),
+        "variety": settings.variety,
+        "methods": api().methods,
+    }
+
+
+@routes.post("/analysis")
+def analyse() -> tuple[Json, int]:
+    live().start_analysis(retry=body(Analysing).retry)
+    return {}, 202
+
+
+@routes.get("/problems")
+def problems() -> Json:
+    wanted = parameters(Page)
+    found = [(None, path, "its tags cannot be read") for path in live().unreadable] + [
+        (file.item_id, file.path, file.problem) for file in api().problems()
+    ]
+    return {
+        "total": len(found),
+        "problems": [
+            {"id": item_id, "path": shown(path), "problem": problem}
+            for item_id, path, problem in found[wanted.part]
+        ],
+    }
+
+
 @routes.get("/map")
 def library_map() -> Response:
-    state = live()
-    collection, catalogue = state.collection.get(), state.index.get().search.catalogue
-    basis = collection.model.edition, collection.model.files_revision, catalogue.digest
-    state.map.start(lambda: _map_json(atlas.draw(state.db, collection, catalogue)), basis)
+    state, soundalike = live(), api()
+    soundalike.snapshots.get()  # With nothing analysed, this is an error and not a failed job.
+    state.map.start(
+        lambda: _map_json(soundalike.atlas()), (state.model_version(), state.library_version())
+    )
     report = _report(state.map)
     state.map.forget_failure()
     return report
@@ -42,60 +80,25 @@ def evaluation() -> Response:
 
 @routes.post("/evaluation")
 def evaluate() -> tuple[Response, int]:
-    db = live().db
-    live().evaluation.start(lambda: experiments.evaluate(db, list(METHODS)))
+    live().evaluation.start(api().evaluate)
     return evaluation(), 202
+
+
+@routes.get("/learning")
+def learning() -> Response:
+    return _report(live().learning)
+
+
+@routes.post("/learning")
+def learn() -> tuple[Response, int]:
+    soundalike = api()
+    live().learning.start(lambda: _taste_json(soundalike.learn()))
+    return learning(), 202
 
 
 @routes.get("/taste")
 def taste() -> Json:
-    equal = np.ones(len(FEATURE_ASPECTS)) / len(FEATURE_ASPECTS)
-    shares, signals = equal, []
-    try:
-        collection = live().collection.renew()
-    except NotAnalysedError:
-        found = looking.look(live().db).sources
-    else:
-        found = collection.changes.sources
-        if collection.has_lists:
-            shares = equal * collection.taste.weights
-            blend = zip(DEFAULT_WEIGHTS.items(), collection.taste.blend.tolist(), strict=True)
-            signals = [{"name": name, "weight": x, "default": usual} for (name, usual), x in blend]
-    return {
-        "leans": bool((shares != equal).any()),
-        "aspects": [
-            {"name": name, "share": share, "equal": by_aspect(equal, FEATURE_ASPECTS)[name]}
-            for name, share in by_aspect(shares, FEATURE_ASPECTS).items()
-        ],
-        "signals": signals,
-        "sources": [
-            {
-                "name": shown(source.name),
-                "kind": source.kind,
-                "tracks": len(source.analysis_ids()),
-                "notes": list(source.notes()),
-            }
-            for source in found
-        ],
-    }
-
-
-@routes.get("/problems")
-def problems() -> Json:
-    wanted = parameters(Page)
-    unreadable = current_app.extensions["unreadable"]
-    found = [(None, path, "its tags cannot be read") for path in unreadable] + [
-        (file.item_id, file.path, file.problem)
-        for file in files.unsettled(live().db)[0]
-        if file.problem
-    ]
-    return {
-        "total": len(found),
-        "problems": [
-            {"id": item_id, "path": shown(path), "problem": problem}
-            for item_id, path, problem in found[wanted.part]
-        ],
-    }
+    return _taste_json(api().taste())
 
 
 def _report(job: Job[Any]) -> Response:
@@ -103,7 +106,30 @@ def _report(job: Job[Any]) -> Response:
     return Response(msgspec.json.encode(report), mimetype="application/json")
 
 
-def _map_json(drawn: Atlas) -> msgspec.Raw:
+def _taste_json(learned: "Learned") -> Json:
+    return {
+        "leans": learned.leans,
+        "aspects": [
+            {"name": name, "share": aspect.share, "equal": aspect.equal}
+            for name, aspect in learned.aspects.items()
+        ],
+        "signals": [
+            {"name": name, "weight": weight, "default": default}
+            for name, (weight, default) in learned.signals.items()
+        ],
+        "sources": [
+            {
+                "name": source.title,
+                "kind": source.kind,
+                "tracks": source.tracks,
+                "notes": source.notes,
+            }
+            for source in learned.sources
+        ],
+    }
+
+
+def _map_json(drawn: "Atlas") -> msgspec.Raw:
     x, y = (drawn.positions.T * MAP_SIDE).round().astype(int).tolist()
     regions = [
         {"label": label, "x": round(x * MAP_SIDE), "y": round(y * MAP_SIDE)}

@@ -7,11 +7,9 @@ from flask import Blueprint, Response, request, send_file
 from werkzeug.wsgi import wrap_file
 
 from ...errors import NotFoundError, SoundalikeError
-from ...library import listings
-from ...library.browsing import covers
-from .. import transcodes
+from .. import covers, transcodes
 from ..forms import Form, parameters
-from ..live import live
+from ..live import api
 
 routes = Blueprint("media", __name__)
 
@@ -31,9 +29,11 @@ class Hearing(Form):
 
 @routes.get("/tracks/<int:track_id>/cover")
 def cover(track_id: int) -> Response:
-    db = live().db
-    track = listings.with_ids(db, [track_id]).get(track_id)
-    if not track or not (jpeg := covers.cover_of(db, track)):
+    try:
+        (track,) = api().tracks([track_id])
+    except NotFoundError:
+        return Response(status=204)
+    if not (jpeg := covers.cover_of(Path(track.path), api().album_art(track))):
         return Response(status=204)
     response = Response(jpeg, mimetype="image/jpeg")
     response.add_etag()
@@ -43,23 +43,22 @@ def cover(track_id: int) -> Response:
 
 @routes.get("/tracks/<int:track_id>/audio")
 def audio(track_id: int) -> Response:
-    db = live().db
-    (track,) = listings.required(db, [track_id])
-    path = Path(syspath(db.file_at(track.stored_path)))  # For long paths on Windows.
+    (track,) = api().tracks([track_id])
+    path = Path(syspath(track.path))  # For long paths on Windows.
     try:
         if not path.is_file():
             raise NotFoundError(f"the file of {track.label} is missing")
         if track.format in BROWSER_FORMATS and not parameters(Hearing).transcode:
             return _send(path, BROWSER_FORMATS[track.format])
         abandoned = request.environ["waitress.client_disconnected"]
-        return _send(transcodes.flac_of(path, db.settings.timeout, abandoned), "audio/flac")
+        return _send(transcodes.flac_of(path, api().settings.timeout, abandoned), "audio/flac")
     except OSError as error:
         raise SoundalikeError(f"cannot play {track.label}: {error.strerror}") from error
 
 
 def _send(path: Path, mimetype: str) -> Response:
     # Flask's own name and tag come from the path, which need not be text.
-    response = send_file(path, mimetype, download_name="audio", etag=transcodes.stamp_of(path))
+    response = send_file(path, mimetype, download_name="audio", etag=transcodes.tag_of(path))
     if (start := response.content_range.start) is not None:
         # Flask would send a range piece by piece, and a paused player would hold the thread.
         # Given the file itself, waitress sends `Content-Length` bytes as the player takes them.

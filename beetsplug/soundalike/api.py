@@ -1,0 +1,444 @@
+"""The one way in, for commands, routes, queries and scripts. See docs/reference/python.md."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import replace
+from datetime import date
+from pathlib import Path
+from threading import Event
+from typing import TYPE_CHECKING, Any, BinaryIO, TypedDict
+
+from . import limits
+from .engine import selections, snapshot, tracklists
+from .engine.held import Held
+from .engine.index import Index
+from .engine.suggestions import Goal, Request, Suggestion, Suggestions, suggest
+from .engine.tracklists import Tracklist
+from .errors import NotAnalysedError, OptionError, SoundalikeError
+from .recommend import outliers
+from .recommend.methods import METHODS
+from .recommend.rules import Rules
+from .settings import Settings
+from .sources import updating
+from .sources.updating import Care
+from .store import files, tracks
+from .store.schema import open_database
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Sequence
+
+    from beets.library import Library
+    from typing_extensions import Unpack
+
+    from .analysis import Report
+    from .engine.analysing import Analyser
+    from .engine.atlas import Atlas
+    from .engine.browsing import Browser
+    from .engine.labels import Labeller
+    from .engine.mixes import Mix
+    from .engine.selections import Selection
+    from .engine.snapshot import Snapshot
+    from .engine.status import Learned, Status
+    from .engine.upkeep import Upkeep
+    from .playlists.saved import Playlist
+    from .playlists.saved.editing import SavedPlaylists
+    from .playlists.saved.exchange import PlaylistFiles
+    from .store.files import File
+    from .store.sources import Source
+    from .track import Track
+
+__all__ = ["Options", "Soundalike", "SoundalikeError", "Suggestion", "Suggestions", "Tracklist"]
+
+DEFAULT_COUNT = 10
+RESIDENT_SECONDS = 120
+
+
+class Options(TypedDict, total=False):
+    """What every call that suggests takes. `Soundalike._request` has the defaults."""
+
+    within: Selection | None
+    unlike: Selection
+    heard: Selection
+    variety: float | None
+    per_artist: int | None
+    same_album: bool
+    versions: bool
+    shuffle: int | None
+    method: str
+    combine: str | None
+    explain: bool
+
+
+class Soundalike:
+    """Recommendations from a beets library.
+
+    Whatever a user can cause or cure is raised as a `SoundalikeError`. Modules that only some
+    calls need are imported by those, as every command pays for what is imported here.
+    """
+
+    methods = tuple(METHODS)
+
+    def __init__(
+        self,
+        lib: Library,
+        *,
+        notify: Callable[[str], None] = lambda _: None,
+        settings: Settings | None = None,
+        resident: bool = False,
+    ) -> None:
+        """`notify` is given sentences on the progress of an analysis.
+
+        Each call looks at the library afresh. A `resident` one, as in the server, answers from
+        what it holds, and is renewed from outside through `index` and `snapshots`.
+        """
+        self.lib, self.settings = lib, settings or Settings.read()
+        self._db = open_database(lib, self.settings)
+        self._notify, self._resident = notify, resident
+        max_age = RESIDENT_SECONDS if resident else 0
+        self.index = Held(self._read_index, max_age)
+        self.snapshots = Held(self._take_snapshot, max_age, lambda held: held.model.is_stored())
+
+    # Analysing and learning.
+
+    def analyse(
+        self,
+        tracks: Selection | None = None,
+        *,
+        retry: bool = False,
+        jobs: int | None = None,
+        scheduler: str | None = None,
+        path_map: Sequence[tuple[str | Path, str]] = (),
+        stop: Event | None = None,
+    ) -> Report:
+        """Analyse those of these tracks, or of all, that are new or changed. Then update the model.
+
+        Setting `stop` from another thread ends it early, and keeps what is done.
+        """
+        from .analysis import Cluster
+
+        analyser = self._analyser(stop)
+        if jobs is not None:
+            jobs = limits.POSITIVE.check("jobs", jobs)
+            analyser = replace(analyser, settings=self.settings._replace(jobs=jobs))
+        if scheduler:
+            mapped = [
+                (Path(os.path.expanduser(here)).absolute(), there) for here, there in path_map
+            ]
+            analyser = replace(analyser, cluster=Cluster(scheduler, mapped))
+        return analyser.analyse(None if tracks is None else self.ids(tracks), retry=retry)
+
+    def learn(self) -> Learned:
+        """Read every playlist and history again, and fit everything afresh."""
+        from .engine.status import learn
+
+        learned = learn(self._db)
+        self.snapshots.expire()
+        return learned
+
+    def status(self) -> Status:
+        """Look at every file, and report what is analysed and what was learned."""
+        from .engine.status import status
+
+        return status(self._db)
+
+    def evaluate(
+        self, methods: Iterable[str] = METHODS, combine: str | None = None
+    ) -> dict[str, Any]:
+        """Run the papers' experiments on this library. This stores nothing."""
+        from .evaluation.laboratory import evaluate
+
+        names = [limits.one_of("method", name, METHODS) for name in methods]
+        if combine:
+            limits.one_of("combine", combine, METHODS["emd"].combines)
+            if not (names := [name for name in names if combine in METHODS[name].combines]):
+                raise OptionError("combine", f"{combine} does not apply to these methods")
+        return evaluate(self._db, names, combine)
+
+    # Suggesting.
+
+    def similar(
+        self, seeds: Selection, n: int = DEFAULT_COUNT, **options: Unpack[Options]
+    ) -> Suggestions:
+        """What sounds like these tracks, from other albums unless `same_album`."""
+        options.setdefault("same_album", False)
+        return self._suggest(self._request(seeds, n, **options), Goal())
+
+    def complete(
+        self,
+        tracks: Selection,
+        n: int | None = None,
+        *,
+        minutes: float | None = None,
+        **options: Unpack[Options],
+    ) -> Suggestions:
+        """What belongs with a set: `n` tracks, or enough to bring the whole to `minutes`."""
+        given = self.tracklist(tracks)
+        if minutes is None:
+            return self._suggest(
+                self._request(given, DEFAULT_COUNT if n is None else n, **options), Goal()
+            )
+        request = self._request(given, limits.MOST_FILTERED if n is None else n, **options)
+        seconds = given.seconds()
+        if (left := 60 * limits.NOT_NEGATIVE.check("minutes", minutes) - seconds) <= 0:
+            raise OptionError(
+                "minutes", f"counts the set too: give more than {seconds / 60:,.0f} minutes"
+            )
+        return self._suggest(request._replace(rules=replace(request.rules, seconds=left)), Goal())
+
+    def similar_albums(
+        self, seeds: Selection, n: int = DEFAULT_COUNT, **options: Unpack[Options]
+    ) -> Suggestions:
+        """The closest track of each of the albums that are most like these tracks."""
+        from .engine.goals import Albums
+
+        return self._suggest(self._request(seeds, n, **options), Albums())
+
+    def similar_artists(
+        self, seeds: Selection, n: int = DEFAULT_COUNT, **options: Unpack[Options]
+    ) -> Suggestions:
+        """The same for artists. Each suggestion's `track.artist` is that one artist."""
+        from .engine.goals import Artists
+
+        return self._suggest(self._request(seeds, n, **options), Artists())
+
+    def outliers(
+        self,
+        tracks: Selection,
+        n: int | None = None,
+        *,
+        method: str = "blend",
+        combine: str | None = None,
+    ) -> Suggestions:
+        """The tracks of a set that fit the rest least, worst first."""
+        from .engine.goals import Outliers
+
+        given = self.tracklist(tracks)
+        outliers.check_size(len(set(given.ids)))
+        if combine == "model":
+            raise OptionError("combine", "cannot be model for outliers")
+        count = outliers.usual_count(len(given)) if n is None else n
+        request = self._request(given, count, method=method, combine=combine, explain=False)
+        return self._suggest(request._replace(seeds=given.ids), Outliers())
+
+    def journey(
+        self,
+        start: Selection,
+        end: Selection,
+        n: int = 12,
+        *,
+        within: Selection | None = None,
+        heard: Selection = (),
+        variety: float | None = None,
+    ) -> Suggestions:
+        """Exactly `n` tracks, with both ends, that move gradually from one to the other."""
+        from .engine.goals import Journey
+
+        limits.JOURNEY_TRACKS.check("n", n)
+        starts, ends = self.ids(start), self.ids(end)
+        seeds = sorted({*starts, *ends})
+        request = self._request(
+            seeds, n, within=within, heard=heard, variety=variety, explain=False
+        )
+        return self._suggest(request, Journey(starts, ends))
+
+    def order(self, tracks: Selection, *, after: Selection = ()) -> Tracklist:
+        """Put tracks in an order that plays well, following on from the last of `after`."""
+        last = next(reversed(self.ids(after)), None)
+        return tracklists.in_flow(self.snapshots, self.tracklist(tracks), last)
+
+    def mixes(
+        self, n: int = 5, *, tracks: int = 25, seed: int | None = None, numbered: bool = False
+    ) -> list[Mix]:
+        """Mixes from different parts of the library, drawn by the date or by `seed`."""
+        from .engine.mixes import draw
+
+        count = limits.MIXES.check("n", n)
+        seed = date.today().toordinal() if seed is None else limits.NOT_NEGATIVE.check("seed", seed)
+        size = limits.MIX_TRACKS.check("tracks", tracks)
+        rules = Rules(count=size, variety=self.settings.variety, shuffle_seed=seed)
+        drawn = draw(self._db, self.snapshots, count, rules)
+        if numbered:
+            return [mix._replace(name=f"Mix {number}") for number, mix in enumerate(drawn, 1)]
+        return drawn
+
+    def write_mixes(self, mixes: Sequence[Mix]) -> list[Path]:
+        """Put these in place of the earlier mixes in the playlist folder."""
+        from .engine.mixes import write
+
+        return write(self._db, mixes)
+
+    # Naming tracks.
+
+    def ids(self, tracks: Selection) -> list[int]:
+        return selections.ids_of(self._db, tracks)
+
+    def tracklist(self, tracks: Selection = (), *, as_listed: bool = False) -> Tracklist:
+        """A query's tracks come in the order of their ids, or `as_listed` by `beet ls`."""
+        if isinstance(tracks, Tracklist):
+            return tracks
+        if isinstance(tracks, Suggestions):
+            return Tracklist.of(self._db, self.ids(tracks), suggested=True)
+        return Tracklist.of(self._db, selections.ids_of(self._db, tracks, as_listed=as_listed))
+
+    def playlist(self, playlist: str | Path | BinaryIO) -> Tracklist:
+        """Take a file's path, a playlist's name, or an open file."""
+        if isinstance(playlist, str | Path):
+            return tracklists.named(self._db, self.saved, playlist)
+        return tracklists.from_file(self._db, self.index.get().matcher, playlist)
+
+    # The rest serves the commands and the page, and may change in any release.
+
+    @property
+    def saved(self) -> SavedPlaylists:
+        from .playlists.saved.editing import SavedPlaylists
+
+        return SavedPlaylists(self._db, self.index.get().matcher)
+
+    @property
+    def saved_files(self) -> PlaylistFiles:
+        from .playlists.saved.exchange import PlaylistFiles
+
+        return PlaylistFiles(self.saved)
+
+    @property
+    def browser(self) -> Browser:
+        return self.index.get().browser
+
+    @property
+    def upkeep(self) -> Upkeep:
+        from .engine.upkeep import Upkeep
+
+        return Upkeep(self._analyser(None))
+
+    def labeller(self, field: str) -> Labeller:
+        from .engine.labels import Labeller
+
+        return Labeller(self._db, self.snapshots, field)
+
+    def saved_tracklist(self, playlist: Playlist) -> Tracklist:
+        return tracklists.from_saved(self.saved, playlist)
+
+    def album_ids(self, words: Sequence[str]) -> list[int]:
+        """The tracks of the albums that a query matches."""
+        return selections.ids_on_albums(self._db, words)
+
+    def whole_albums(self, found: Suggestions) -> Tracklist:
+        latest = self.snapshots.value or self.snapshots.get()
+        return tracklists.of_albums(latest, [one.track.album_id for one in found])
+
+    def tracks(self, ids: Iterable[int]) -> list[Track]:
+        return tracks.required(self._db, ids)
+
+    def is_empty(self) -> bool:
+        return not tracks.count(self._db)
+
+    def album_art(self, track: Track) -> list[str]:
+        return tracks.album_art(self._db, track.album_id)
+
+    def caveats(self) -> list[str]:
+        """Sentences on what the last answer lacked, or had just learned."""
+        return list(self.snapshots.value.caveats()) if self.snapshots.value else []
+
+    def problems(self) -> list[File]:
+        return [file for file in files.unsettled(self._db)[0] if file.problem]
+
+    def playlist_files(self) -> list[Source]:
+        from .sources.files import Files
+
+        return [source for source in updating.look(self._db).sources if source.kind == Files.name]
+
+    def taste(self) -> Learned:
+        from .engine import status
+
+        try:
+            return status.learned(self.snapshots.renew())
+        except NotAnalysedError:
+            return status.report(updating.look(self._db))
+
+    def atlas(self) -> Atlas:
+        from .engine.atlas import draw
+
+        return draw(self.snapshots.get(), self.index.get().catalogue)
+
+    def _request(
+        self,
+        seeds: Selection,
+        n: int,
+        *,
+        within: Selection | None = None,
+        unlike: Selection = (),
+        heard: Selection = (),
+        variety: float | None = None,
+        per_artist: int | None = None,
+        same_album: bool = True,
+        versions: bool = False,
+        shuffle: int | None = None,
+        method: str = "blend",
+        combine: str | None = None,
+        explain: bool = True,
+    ) -> Request:
+        """The one place where options are checked and become a request."""
+        combines = METHODS[limits.one_of("method", method, METHODS)].combines
+        if combine and not combines:
+            raise OptionError(
+                "combine", f"does not apply to the method {method}, which has no distances"
+            )
+        if combine and combine not in combines:
+            raise OptionError(
+                "combine", f"must be one of {', '.join(combines)} for the method {method}"
+            )
+        rules = Rules(
+            count=limits.POSITIVE.check("n", n),
+            variety=limits.VARIETY.check(
+                "variety", self.settings.variety if variety is None else variety
+            ),
+            per_artist=per_artist and limits.NOT_NEGATIVE.check("per_artist", per_artist),
+            same_album=same_album,
+            versions=versions,
+            shuffle_seed=shuffle and limits.NOT_NEGATIVE.check("shuffle", shuffle),
+        )
+        given = self.tracklist(seeds)
+        if not given.chosen:
+            given.require_tracks()
+        members = (
+            given.ids if given.name else []
+        )  # All of a playlist is heard, though few are seeds.
+        liked = {*members, *given.seeds}
+        dismissed = [i for i in given.dismissed if i not in liked]
+        return Request(
+            given.seeds,
+            rules,
+            unliked=[*self.ids(unlike), *tracklists.spread(dismissed, tracklists.MOST_SEEDS // 2)],
+            candidates=None if within is None else set(self.ids(within)),
+            method=method,
+            combine=combine,
+            explain=explain,
+            heard=[*self.ids(heard), *members, *dismissed],
+            own_sources=given.sources,
+        )
+
+    def _suggest(self, request: Request, goal: Goal) -> Suggestions:
+        return suggest(self._db, self.snapshots, request, goal)
+
+    def _analyser(self, stop: Event | None) -> Analyser:
+        from .engine.analysing import Analyser
+
+        return Analyser(self._db, self._notify, stop or Event(), self.settings)
+
+    def _read_index(self, earlier: Index | None) -> Index:
+        if earlier and earlier.data_version == self._db.data_version():
+            return earlier
+        index = Index(self._db)
+        if self._resident:
+            index.preload(earlier)
+        return index
+
+    def _take_snapshot(self, earlier: Snapshot | None) -> Snapshot:
+        if not self._resident:
+            return snapshot.take(self._db, earlier=earlier, same_tags=False)
+        taken = snapshot.take(self._db, Care.QUICK if earlier else Care.EVERY_TRACK, earlier)
+        taken.model.load_all()
+        if taken.has_lists:
+            _ = taken.taste
+        return taken

@@ -1,0 +1,11 @@
+"""What is measured for each track.
+
+To add a descriptor, write a module that defines a `DESCRIPTOR`, and list it here. `analyze` then
+measures it for every track, and no other again. Storage, exports and the cluster carry it.
+"""
+
+from . import logan, shao, texture
+
+SHAO, TEXTURE, LOGAN = shao.DESCRIPTOR, texture.DESCRIPTOR, logan.DESCRIPTOR
+
+DESCRIPTORS = [SHAO, TEXTURE, LOGAN]

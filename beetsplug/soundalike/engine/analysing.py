@@ -1,0 +1,131 @@
+"""Analyse what needs it, and bring up to date all that a query would otherwise wait for."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from threading import Event
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..analysis import Cluster, Report
+from ..phrases import counted, listed
+from ..settings import Settings
+from ..sources.updating import Care
+from ..store import analyses, cache, files, old_keys, tracks
+from ..store.cache import Arrays, Cached
+from ..store.database import Database
+from ..store.files import File, State
+from . import fitting, snapshot
+from .following import follow_saved_songs
+
+if TYPE_CHECKING:
+    from ..analysis.workers import Workers
+
+KB_A_TRACK = 6
+LARGE_RUN = 1000
+
+
+@dataclass(frozen=True)
+class Analyser:
+    db: Database
+    notify: Callable[[str], None]
+    stop: Event
+    """Setting it does in a thread what Ctrl-C does in a command."""
+    settings: Settings
+    cluster: Cluster | None = None
+
+    def analyse(
+        self, item_ids: Sequence[int] | None, *, retry: bool = False, known_only: bool = False
+    ) -> Report:
+        """With `known_only`, files are linked to stored analyses and none is made."""
+        db = self.db
+        if item_ids is None:
+            self.renew_keys()
+        found, count = files.unsettled(db) if item_ids is None else (files.survey(db, item_ids), 0)
+        wanted = {State.NEW, State.CHANGED, State.FAILED} if retry else {State.NEW, State.CHANGED}
+        pending = [file for file in found if file.state in wanted]
+        pending += [] if known_only else _incomplete(db, item_ids)
+        report = self._run(pending, known_only=known_only) if pending else Report()
+        if self.stop.is_set():
+            return report
+        _catch_up(db)
+        report.missing = [file for file in found if file.state is State.MISSING]
+        self._list("Could not find", report.missing)
+        if pending or not count:
+            report.tracks, report.ready, _ = files.coverage(db)
+        else:  # Counting again would slow a run that had nothing to do.
+            report.tracks, report.ready = count, count - sum(not file.analysis_id for file in found)
+        self.notify(f"{report.ready:,} of {counted(report.tracks, 'track')} ready.")
+        return report
+
+    def renew_keys(self) -> None:
+        """Carry over what release 0.1.0 stored for the files that have not changed since."""
+        old = old_keys.holders(self.db)
+        if unchanged := [f for f in files.survey(self.db, old) if f.state is State.ANALYSED]:
+            from ..analysis import run
+
+            report = run.renew_keys(self.db, unchanged, old, self._workers(), self.stop)
+            self.notify(f"Carried over the analyses of {counted(report.recognised, 'track')}.")
+
+    def _run(self, pending: list[File], *, known_only: bool) -> Report:
+        from ..analysis import run
+
+        new = sum(file.state is State.NEW for file in pending)
+        if new >= LARGE_RUN and not known_only:
+            self.notify(f"This adds about {new * KB_A_TRACK // 1000:,} MB to the library file.")
+        try:
+            report = run.analyse(
+                self.db, pending, self._workers(), self.stop, known_only=known_only
+            )
+        except KeyboardInterrupt:
+            self.notify(
+                "Stopped. What was done is saved: `beet soundalike analyze` goes on from here."
+            )
+            raise
+        if not self.stop.is_set():
+            also = (
+                f", and recognised {report.recognised:,} from before" if report.recognised else ""
+            )
+            self.notify(f"Analysed {counted(report.analysed, 'track')}{also}.")
+            self._list("Skipped", sorted(report.failed, key=str))
+        return report
+
+    def _workers(self) -> "Workers":
+        from ..analysis.workers import Workers  # Loads the decoder.
+
+        return Workers(self.settings, self.cluster)
+
+    def _list(self, verb: str, problems: list[File]) -> None:
+        if problems:
+            self.notify(
+                listed(f"{verb} {counted(len(problems), 'file')}:", list(map(str, problems)))
+            )
+
+
+def _incomplete(db: Database, item_ids: Sequence[int] | None) -> list[File]:
+    """A file for each analysis that lacks a descriptor."""
+    if (lacking := analyses.incomplete(db)) and item_ids is not None:
+        lacking &= set(files.analysis_ids(db, item_ids).values())
+    found = files.one_for_each(db, lacking) if lacking else []
+    return [file for file in found if file.state is State.ANALYSED]
+
+
+def _catch_up(db: Database) -> None:
+    def follow(_: Cached | None) -> Arrays:
+        fitting.update(db)
+        follow_saved_songs(db)
+        _learn(db, Care.EVERY_TRACK)
+        return {"tracks": np.array([count])}
+
+    # Removing tracks while the plugin is off changes only their count.
+    count = tracks.count(db)
+    inputs = cache.library_versions(db)._replace(tracks=str(count))
+    if (done := cache.load(db, "followed")) and done.versions == inputs:
+        _learn(db, Care.EVERY_FOLDER)
+    else:
+        cache.cached(db, "followed", inputs, follow, must_store=True)
+
+
+def _learn(db: Database, care: Care) -> None:
+    if files.any_analysed(db):
+        snapshot.take(db, care).lessons.prepare()

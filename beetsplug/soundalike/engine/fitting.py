@@ -1,0 +1,81 @@
+"""Keep the stored model in step with the analyses."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from .. import model
+from ..arrays import Floats, places_in
+from ..audio.descriptors import LOGAN, SHAO, TEXTURE
+from ..errors import NotAnalysedError
+from ..model import emd
+from ..store import analyses, models
+from ..store.cache import Arrays, library_versions
+from ..store.database import Database
+from ..store.models import StoredModel
+
+# A library this small is fitted in about a second, so every change refits it.
+SMALL_LIBRARY = 1000
+REFIT_GROWTH = 1.2
+# A query refits only after an interrupted analysis has left the model this far behind.
+QUERY_REFIT_GROWTH = 2
+
+
+def for_query(db: Database) -> StoredModel:
+    """Return a model that holds every analysed track."""
+    stored = models.current(db)
+    if not (stored and stored.versions.agree(library_versions(db), "files")):
+        update(db, for_query=True)
+        stored = models.current(db)
+    if not stored:
+        raise NotAnalysedError
+    return stored
+
+
+def update(db: Database, *, for_query: bool = False) -> None:
+    """Add the tracks that the model lacks, or refit it if they are many."""
+    versions, ids, stored = library_versions(db), analyses.ids_in_use(db), models.current(db)
+    if not ids:
+        return
+    if not stored:
+        refit(db)
+        return
+    new = np.array(ids)[places_in(stored["analysis_id"], ids) < 0].tolist()
+    placed = len(stored["analysis_id"]) + len(new)
+    if for_query:
+        outgrown = placed >= QUERY_REFIT_GROWTH * stored.fitted_tracks
+    else:
+        # Tracks added and tracks removed both count.
+        drift = placed / min(stored.fitted_tracks, len(ids))
+        outgrown = drift > (1 if len(ids) <= SMALL_LIBRARY else REFIT_GROWTH)
+    if outgrown:
+        refit(db)
+    elif new or not stored.versions.agree(versions, "files"):
+        parts = list(_placed(db, stored, analyses.in_order_of_audio(db, new)))
+        if not models.extend(db, stored, parts, versions.files):
+            update(db, for_query=True)
+
+
+def refit(db: Database) -> None:
+    versions = library_versions(db)
+    if not (ids := analyses.in_order_of_audio(db, analyses.ids_in_use(db))):
+        raise NotAnalysedError
+    fitted = model.fit(*inputs(db, ids[: model.SAMPLE_SIZE]))
+    models.create(
+        db, fitted, _placed(db, fitted, ids), tracks=len(ids), files_version=versions.files
+    )
+
+
+def inputs(db: Database, ids: list[int]) -> tuple[Floats, Floats]:
+    """The descriptors that `model.fit` and `model.place` take."""
+    return analyses.load(db, SHAO, ids), analyses.load(db, TEXTURE, ids)
+
+
+def _placed(db: Database, fitted: model.Model, ids: list[int]) -> Iterator[Arrays]:
+    for start in range(0, len(ids), model.PLACED_AT_ONCE):
+        some = ids[start : start + model.PLACED_AT_ONCE]
+        yield {
+            "analysis_id": np.array(some),
+            "summary": emd.summaries(analyses.load(db, LOGAN, some)),
+            **model.place(fitted, *inputs(db, some)),
+        }

@@ -1,0 +1,117 @@
+"""What else can be asked of some seeds than their best tracks."""
+
+from collections.abc import Collection, Iterable, Iterator
+
+import numpy as np
+
+from ..arrays import Floats
+from ..errors import SoundalikeError
+from ..names import name_key
+from ..recommend import journeys, outliers
+from ..recommend.rules import Kinds
+from ..recommend.selection import Choice, choose_groups, ranked_groups
+from ..track import Track
+from .suggestions import Goal, Scene
+
+
+class Albums(Goal):
+    """The best track of each of the best albums, with the album's score."""
+
+    noun = "album"
+
+    def select(self, scene: Scene, scores: Floats) -> list[Choice]:
+        seed_ids = {*scene.request.seeds, *scene.request.heard}
+        others = filter(seed_ids.isdisjoint, scene.snapshot.rows.ids_by_album())
+        leaders = ((track, score) for _, track, score in _best_groups(scene, scores, others))
+        return choose_groups(leaders, scene.request.rules)
+
+    def why_empty(self, scene: Scene, scores: Floats) -> str:
+        return self.none_left(scene)
+
+
+class Artists(Albums):
+    """The best track of each of the best artists, credited to them alone, with their score."""
+
+    noun = "artist"
+
+    def select(self, scene: Scene, scores: Floats) -> list[Choice]:
+        members = scene.snapshot.rows.ids_by_artist()
+        seed_ids = {*scene.request.seeds, *scene.request.heard}
+        own = {key for key, ids in members.items() if not seed_ids.isdisjoint(ids)}
+        # Those who have only worked with the artist in question are not that artist.
+        analysed = {track.id for track in (*scene.seeds, *scene.heard)}
+        own = {key for key in own if analysed.issubset(members[key])} or own
+        keys = [key for key in members if key not in own]
+
+        def leaders() -> Iterator[tuple[Track, float]]:
+            for group, track, score in _best_groups(scene, scores, (members[key] for key in keys)):
+                if named := [name for name in track.artists() if name_key(name) == keys[group]]:
+                    yield (
+                        track._replace(artist=named[0], listed_artists=named[0], artist_ids=""),
+                        score,
+                    )
+
+        return choose_groups(leaders(), scene.request.rules)
+
+
+class Outliers(Goal):
+    """The seeds that fit the others least."""
+
+    def score(self, scene: Scene) -> Floats:
+        return outliers.fits(scene.method, scene.snapshot, scene.query)
+
+    def select(self, scene: Scene, scores: Floats) -> list[Choice]:
+        worst = sorted(scene.seeds, key=lambda seed: scores[seed.row])[: scene.request.rules.count]
+        return [Choice(seed, float(scores[seed.row]), float(scores[seed.row])) for seed in worst]
+
+
+class Journey(Goal):
+    """A gradual path between two seeds. A track's score is its cosine with the one before."""
+
+    def __init__(self, starts: Collection[int], ends: Collection[int]) -> None:
+        self._starts, self._ends = set(starts), set(ends)
+
+    def score(self, scene: Scene) -> Floats:
+        """No row is better than another, but some may not be passed through."""
+        rows = scene.snapshot.rows
+        scores = np.full(len(rows.analysis_ids), -np.inf)
+        scores[scene.rows()] = 0
+        if rows.excluded:
+            scores[rows.of_items(rows.excluded)] = -np.inf
+        return scores
+
+    def select(self, scene: Scene, scores: Floats) -> list[Choice]:
+        sound, rules = scene.snapshot.model["sound"], scene.request.rules
+        start = _typical(scene, self._starts - self._ends or self._starts, "start")
+        end = _typical(scene, self._ends - {start.id}, "end")
+        route = journeys.Route(start, end, rules.count, rules.variety, scene.heard)
+        path = journeys.journey(sound, np.flatnonzero(np.isfinite(scores)), scene.tracks_at, route)
+        vectors = sound[[track.row for track in (start, *path)]]
+        cosines = np.vecdot(vectors[1:], vectors[:-1]).tolist()
+        return list(map(Choice, path, cosines, cosines))
+
+
+def _typical(scene: Scene, ids: set[int], role: str) -> Track:
+    ids = ids - scene.snapshot.rows.excluded or ids
+    if not ids:
+        raise SoundalikeError("the start and the end are the same track: choose two")
+    if not (tracks := [seed for seed in scene.seeds if seed.id in ids]):
+        raise SoundalikeError(f"the {role} has no analysis: see `beet soundalike status`")
+    vectors = scene.snapshot.model["sound"][[track.row for track in tracks]]
+    return tracks[int((vectors @ vectors.mean(axis=0)).round(5).argmax())]
+
+
+def _best_groups(
+    scene: Scene, scores: Floats, members: Iterable[list[int]]
+) -> Iterator[tuple[int, Track, float]]:
+    """Yield each group's place among `members`, its best track and its score, best first."""
+    wanted, kinds = [list(filter(scene.allows, ids)) for ids in members], Kinds(scene.seeds)
+    # A copy of the seeds' album, or a compilation that holds a seed, must not win by that.
+    scores[[track.row for track in (*scene.seeds, *scene.heard)]] = np.nan
+    ids = np.array([i for group in wanted for i in group], int)
+    rows = scene.snapshot.rows.of_each_item(ids)
+    owners = np.repeat(np.arange(len(wanted)), list(map(len, wanted)))
+    for best, score in ranked_groups(np.where(rows >= 0, scores[rows], np.nan), owners):
+        for track in scene.snapshot.rows.tracks_with_ids([ids[best]]):
+            if not scene.request.rules.variety or kinds.suit_album_of(track):
+                yield int(owners[best]), track, score

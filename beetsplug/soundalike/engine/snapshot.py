@@ -1,0 +1,132 @@
+"""The library as one query sees it."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from ..errors import RUN_ANALYZE, SoundalikeError
+from ..model import row_count
+from ..model.graph import SongGraph
+from ..phrases import counted, shown
+from ..recommend.taste import Taste
+from ..sources import updating
+from ..sources.history import History
+from ..sources.updating import Care, Changes
+from ..store import cache, files
+from ..store.database import Database
+from ..store.models import StoredModel
+from ..store.rows import Rows
+from ..store.sources import Source
+from . import fitting
+from .lessons import LEARNING_VERSION, Lessons
+from .recordings import StoredRecordings
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """It is the `recommend.collection.Collection` that the methods draw on."""
+
+    db: Database
+    model: StoredModel
+    rows: Rows
+    recordings: StoredRecordings
+    lessons: Lessons
+    changes: Changes
+    hidden: Sequence[Source] = ()
+
+    @property
+    def has_lists(self) -> bool:
+        return any(self._visible())
+
+    @property
+    def has_history(self) -> bool:
+        return any(source.kind == History.name for source in self._visible())
+
+    @cached_property
+    def taste(self) -> Taste:
+        whole, count = self.lessons.taste, row_count(self.model)
+        twins = [whole.lists.twins(rows, count) for rows in self.rows.lists(self.hidden).each()]
+        return whole.without(np.concatenate(twins)) if twins else whole
+
+    @property
+    def graph(self) -> SongGraph:
+        return self.lessons.graph
+
+    def without(self, names: Sequence[bytes]) -> "Snapshot":
+        """Hide lists and their near copies, which would vouch for what was taken out of them."""
+        own = [s for s in self.lessons.sources if any(_is_same(name, s.name) for name in names)]
+        return replace(self, hidden=own) if own else self
+
+    def caveats(self) -> Iterator[str]:
+        """Say what has changed, and what the answers lack."""
+        changes = self.changes
+        come_and_gone = [source for source in changes.new() + changes.removed() if source.has_lists]
+        if count := len(come_and_gone) + len(changes.altered()):
+            changed = counted(count, "file")
+            yield f"Changes in {changed} to learn from: see `beet soundalike status`."
+        for path in changes.unreachable:
+            yield f"Could not find {shown(path)} to learn from: check the soundalike settings."
+        if self.lessons.graph_is_behind:
+            yield "The song graph lacks the latest changes: `beet soundalike learn` rebuilds it."
+        if files.any_waiting(self.db):
+            tracks, analysed, _ = files.coverage(self.db)
+            share = f"{analysed:,} of {tracks:,}"
+            yield f"Only {share} tracks are analysed: {RUN_ANALYZE} for the rest."
+
+    def _visible(self) -> Iterator[Source]:
+        hidden = {source.lists for source in self.hidden}
+        return (source for source in self.lessons.sources if source.lists not in hidden)
+
+
+def take(
+    db: Database,
+    care: Care = Care.QUICK,
+    earlier: Snapshot | None = None,
+    *,
+    same_tags: bool = True,
+) -> Snapshot:
+    """Add new analyses to the model, and read the sources that have changed.
+
+    What `earlier` has loaded is used again where it still holds. Without `same_tags`, tags may
+    have changed though no beets command has said so.
+    """
+    files.require_analyses(db)
+    model = fitting.for_query(db)
+    versions = cache.library_versions(db)._replace(
+        code=LEARNING_VERSION, model=model.id, parts=model.parts
+    )
+    changes = updating.look(db, care)
+    must_store = care is Care.REREAD  # A query can answer from a locked or read-only library.
+    with suppress(*([] if must_store else [SoundalikeError])):
+        updating.save(db, changes)
+    sources = [source for source in changes.sources if source.has_lists]
+    versions = versions._replace(lists=cache.digest(source.lists.encode() for source in sources))
+
+    if earlier:
+        model.take_over(earlier.model)
+    if (
+        earlier
+        and same_tags
+        and earlier.lessons.versions._replace(lists=versions.lists) == versions
+    ):
+        rows = earlier.rows
+    else:
+        rows = Rows(db, model["analysis_id"])
+    if earlier and (earlier.lessons.versions, earlier.lessons.sources) == (versions, sources):
+        lessons = earlier.lessons
+    else:
+        lessons = Lessons(db, model, rows, sources, versions, must_store)
+    return Snapshot(
+        db, model, rows, StoredRecordings(db, rows.analysis_ids, model), lessons, changes
+    )
+
+
+def _is_same(name: bytes, other: bytes) -> bool:
+    """Under one name or, through a link, under two."""
+    with suppress(OSError, ValueError):
+        return name == other or os.path.samefile(name, other)
+    return False

@@ -1,1 +1,0 @@
-"""What the page shows of a library: search, covers and the map."""

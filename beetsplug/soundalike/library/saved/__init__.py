@@ -1,1 +1,0 @@
-"""The playlists that are kept in the library."""

@@ -1,1 +1,0 @@
-"""Analysis in other processes and on other machines."""

@@ -1,0 +1,46 @@
+"""The values that options may take, whether they come from a command, a request or a script."""
+
+from collections.abc import Collection
+from math import inf
+from typing import NamedTuple, TypeVar
+
+from .errors import OptionError
+
+Number = TypeVar("Number", int, float)
+
+
+class Limit(NamedTuple):
+    least: float
+    most: float = inf
+
+    def check(self, option: str, value: Number) -> Number:
+        if not self.least <= value <= self.most:
+            raise OptionError(option, f"must be {self}")
+        return value
+
+    def __str__(self) -> str:
+        return f"{self.least} or more" if self.most == inf else f"from {self.least} to {self.most}"
+
+
+POSITIVE = Limit(1)
+NOT_NEGATIVE = Limit(0)
+VARIETY = Limit(0, 1)
+CONFIDENCE = Limit(0.5, 1)
+JOURNEY_TRACKS = Limit(2, 200)
+MIXES = Limit(1, 50)
+MIX_TRACKS = Limit(1, 500)
+PORT = Limit(0, 65_535)
+# The filters and the flow order compare each track with each other one.
+MOST_FILTERED = MOST_ORDERED = 5000
+
+MOST_PLAYLISTS = 10_000
+MOST_ENTRIES = 50_000
+LONGEST_NAME = 200
+LARGEST_PLAYLIST_MB = 50
+UNDO_SECONDS = 30 * 86_400
+
+
+def one_of(option: str, value: str, known: Collection[str]) -> str:
+    if value not in known:
+        raise OptionError(option, f"must be one of {', '.join(known)}")
+    return value

@@ -1,0 +1,174 @@
+"""Notice which sources have changed, read those, and keep what each one says."""
+
+import json
+import os
+import time
+from collections.abc import Callable, Iterator, Sequence
+from enum import IntEnum, auto
+from pathlib import Path
+from typing import NamedTuple
+
+from ..errors import SoundalikeError, UnreadableError
+from ..phrases import counted
+from ..playlists.generated import WRITERS
+from ..settings import section
+from ..store import analyses, cache, files, marks, sources
+from ..store.cache import Versions
+from ..store.database import Database
+from ..store.marks import Marks
+from ..store.sources import Source
+from . import Kind, Reading
+from .files import Files
+from .history import History
+from .saved import Saved
+
+# Each is made anew for every look, so `read` may use what `find` has noted.
+KINDS: list[Callable[[], Kind]] = [Files, History, Saved]
+EXAMPLES = 10
+
+
+class Care(IntEnum):
+    """How far to go in looking for changes. Each step includes those before it."""
+
+    QUICK = auto()
+    EVERY_FOLDER = auto()
+    EVERY_TRACK = auto()
+    """Also read lists again whose tracks have been removed or replaced."""
+    REREAD = auto()
+
+
+class Changes(NamedTuple):
+    sources: list[Source]
+    """All that there are now."""
+    read: list[Source]
+    before: dict[bytes, Source]
+    unreachable: list[Path]
+    marks: Sequence[Marks] = ()
+
+    def removed(self) -> list[Source]:
+        present = {source.name for source in self.sources}
+        return sorted(source for name, source in self.before.items() if name not in present)
+
+    def new(self) -> list[Source]:
+        return [source for source in self.read if source.name not in self.before]
+
+    def altered(self) -> list[Source]:
+        return [s for s in self.read if s.lists != self.before.get(s.name, s).lists]
+
+
+def look(db: Database, care: Care = Care.QUICK) -> Changes:
+    """Read the sources that need it. This stores nothing."""
+    before, kinds = sources.every(db), [make() for make in KINDS]
+    # A source whose entries were all found and analysed gains nothing from a changed library.
+    incomplete = cache.library_versions(db)._replace(settings=_settings_digest(db))
+    complete = incomplete.only("analyses", "settings")
+    current = {complete.text(), incomplete.text()}
+    in_use = set(analyses.ids_in_use(db)) if care is Care.EVERY_TRACK and before else set()
+
+    def holds(old: Source, stamp: str, rest_seconds: float) -> bool:
+        # A list that a plugin wrote stays its work until it is edited, whatever the settings.
+        if old.is_generated and old.stamp == stamp:
+            return True
+        if care is Care.QUICK and not old.skipped and 0 < time.time() - old.read_at < rest_seconds:
+            return True
+        if care is Care.REREAD or old.stamp != stamp or old.versions not in current:
+            return False
+        return care < Care.EVERY_TRACK or old.analysis_ids() <= in_use
+
+    kept: list[Source] = []
+    due: list[tuple[Kind, Source]] = []
+    unreachable: list[Path] = []
+    for kind in kinds:
+        known = [source for source in before.values() if source.kind == kind.name]
+        away = [root for root in kind.roots(db) if not os.path.exists(root)]
+        unreachable += away
+        kept += [source for source in known if _is_under(source, away)] if away else []
+        for name, stamp, rest_seconds in set(kind.find(db, known, thorough=care > Care.QUICK)):
+            if (
+                (old := before.get(name))
+                and old.kind == kind.name
+                and holds(old, stamp, rest_seconds)
+            ):
+                kept.append(old)
+            else:
+                due.append((kind, Source(name, kind.name, stamp, complete.text(), time.time())))
+    read, seen = _read(db, due, incomplete) if due else ([], [])
+    return Changes(sorted(kept + read), read, before, unreachable, seen)
+
+
+def save(db: Database, changes: Changes) -> None:
+    gone = [source.name for source in changes.removed()]
+    if changes.read or gone:
+        with db.writing() as tx:
+            marks.write(tx, *changes.marks, gone=gone)
+            sources.write(tx, changes.read, gone)
+
+
+def notes_on(source: Source) -> Iterator[str]:
+    """Say what is not learned from, and why."""
+    from ..playlists.paths import causes_of
+
+    if source.skipped:
+        yield f"skipped: {source.skipped}"
+        return
+    if source.unmatched:
+        entries = next(kind.entries for make in KINDS if (kind := make()).name == source.kind)
+        yield f"{source.unmatched:,} of {source.entries:,} {entries} not matched"
+        yield from causes_of(json.loads(source.examples))
+    if source.unanalysed:
+        yield f"{source.unanalysed:,} not analysed"
+    if source.suggested:
+        yield f"{counted(source.suggested, 'suggestion')} of this plugin left out"
+    elif not source.has_lists:
+        yield "too few tracks to learn from"
+
+
+def _is_under(source: Source, roots: Sequence[Path]) -> bool:
+    return any(map(Path(os.fsdecode(source.name)).is_relative_to, roots))
+
+
+def _settings_digest(db: Database) -> str:
+    """Of the settings that decide what is read from a playlist."""
+    writers = [view.flatten() for view in map(section, WRITERS) if view.exists()]
+    settings = db.settings
+    used = [settings.relative_to, settings.prefix, settings.tended, writers]
+    return cache.digest([ascii(used).encode()])
+
+
+def _read(
+    db: Database, due: Sequence[tuple[Kind, Source]], incomplete: Versions
+) -> tuple[list[Source], list[Marks]]:
+    """A source that cannot be used gets the reason."""
+    from ..playlists.matching import Matcher  # Most queries have nothing to read.
+
+    matcher, read, seen = Matcher(db), [], []
+    for kind, source in due:
+        try:
+            reading = kind.read(db, source.name, matcher)
+        except UnreadableError as error:
+            read.append(source._replace(stamp="", skipped=str(error)))
+        except SoundalikeError as error:
+            read.append(source._replace(skipped=str(error)))
+        else:
+            source = _filled(db, source, reading)
+            has_gaps = source.unmatched or source.unanalysed
+            read.append(source._replace(versions=incomplete.text()) if has_gaps else source)
+            seen += [reading.marks] if reading.marks else []
+    return read, seen
+
+
+def _filled(db: Database, source: Source, reading: Reading) -> Source:
+    analysis_ids = files.analysis_ids(db, {i for ids, _ in reading.lists for i in ids})
+    analysed = [(list(map(analysis_ids.get, ids)), weight) for ids, weight in reading.lists]
+    distinct = [(sorted(set(filter(None, ids))), weight) for ids, weight in analysed]
+    return source._replace(
+        title=reading.title,
+        entries=reading.entries,
+        lists=json.dumps([(ids, weight) for ids, weight in distinct if len(ids) > 1]),
+        unmatched=len(reading.unmatched),
+        examples=json.dumps(list(dict.fromkeys(reading.unmatched))[:EXAMPLES]),
+        unanalysed=sum(ids.count(None) for ids, _ in analysed),
+        suggested=reading.suggested,
+        skipped=f"{reading.writer} writes it" if reading.writer else "",
+        is_generated=bool(reading.writer),
+    )

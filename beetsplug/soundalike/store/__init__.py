@@ -1,0 +1,1 @@
+"""All SQL: what is read from beets' tables, and what is kept in ours."""
