@@ -2,10 +2,12 @@ import os
 from pathlib import Path
 
 import pytest
-from helpers import Beets
 from hypothesis import settings
 
 from beetsplug.soundalike.standalone import demo
+
+from support.library import Beets
+from support.tagged import retag
 
 # The tests start hundreds of commands, which need not each compile the plugin or start threads.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
@@ -32,12 +34,32 @@ def beets(analysed, tmp_path):
 
 
 @pytest.fixture
-def server(beets):
-    """The page's server on `beets`, with a folder of playlists."""
-    (beets.home / "lists").mkdir()
+def lists(beets):
+    """The empty folder of playlists of `beets`."""
+    (folder := beets.home / "lists").mkdir()
     beets.configure(playlists="lists")
+    return folder
+
+
+@pytest.fixture
+def server(beets, lists):
+    """The page's server on `beets`, with a folder of playlists."""
     with beets.serving() as running:
         yield running
+
+
+@pytest.fixture(scope="module")
+def tagged(analysed, tmp_path_factory):
+    """The analysed library with the tags of `support.tagged`. Tests must not change its tracks."""
+    beets = analysed.copy_to(tmp_path_factory.mktemp("tagged"))
+    retag(beets)
+    return beets
+
+
+@pytest.fixture(scope="module")
+def tagged_server(tagged):
+    with tagged.serving() as server:
+        yield server
 
 
 @pytest.fixture

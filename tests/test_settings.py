@@ -1,12 +1,13 @@
 """Every setting is checked, with a message that names it."""
 
 import re
-from pathlib import Path
 
 import confuse
 import pytest
 
 from beetsplug.soundalike.settings import DEFAULTS, Settings
+
+from support.folders import CHECKOUT
 
 BAD_FOR_ALL = [{"a": 1}, [[1]]]
 BAD = {
@@ -58,7 +59,7 @@ def test_a_mistyped_key_is_named_with_the_likely_one(beets):
 
 @pytest.mark.parametrize("page", ["README.md", "docs/recipes.md"])
 def test_the_manuals_lists_of_plugins_keep_musicbrainz(empty, page):
-    text = (Path(__file__).parents[1] / page).read_text("utf-8")
+    text = (CHECKOUT / page).read_text("utf-8")
     (line,) = re.findall("^plugins:.*", text, re.MULTILINE)
     (empty.home / "config.yaml").write_text(line)
     assert re.search("plugins: musicbrainz,.* soundalike", empty.run("version").stdout)
