@@ -63,3 +63,28 @@ def test_the_manuals_lists_of_plugins_keep_musicbrainz(empty, page):
     (line,) = re.findall("^plugins:.*", text, re.MULTILINE)
     (empty.home / "config.yaml").write_text(line)
     assert re.search("plugins: musicbrainz,.* soundalike", empty.run("version").stdout)
+
+
+def test_a_heading_with_no_settings_and_an_exclusion_with_no_match(beets):
+    beets.configure(exclude="gnere:audiobook")
+    assert "soundalike.exclude: no track matches gnere:audiobook" in beets.status()
+    (beets.home / "config.yaml").write_text(
+        f"plugins: soundalike\ndirectory: {beets.music}\nsoundalike:\nplaylist:\n"
+    )
+    assert len(beets.ids("similar", "id:1")) == 10
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        {"variety": 2},
+        {"excerpts": "all"},
+        {"jobs": "many"},
+        {"variety_field": "typo"},
+        {"prefix": 1},
+        {"auto": "often"},
+    ],
+)
+def test_a_bad_setting_is_named(beets, setting):
+    beets.configure(**setting)
+    assert f"soundalike.{next(iter(setting))}" in beets.error("similar", "id:1")

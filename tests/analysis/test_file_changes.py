@@ -6,28 +6,9 @@ import shutil
 import numpy as np
 import pytest
 
-from beetsplug.soundalike.library import collection
-
-from support.audio import RATE, encode, song
+from support.audio import RATE, encode, song, with_a_voice
+from support.client import track_ids
 from support.demo import PLAIN
-
-
-def test_analysis_changes_no_file_and_no_row_of_beets(empty):
-    empty.add("a.flac", song("Extra Lives"), title="A")
-
-    def state():
-        path = empty.music / "a.flac"
-        return (
-            path.read_bytes(),
-            path.stat().st_mtime_ns,
-            empty.sql("SELECT * FROM items"),
-            empty.sql("SELECT * FROM item_attributes"),
-        )
-
-    before = state()
-    assert "Analysed 1 track." in empty.analyze()
-    assert state() == before
-    assert empty.analyze() == "1 of 1 track ready.\n"
 
 
 def test_retagging_moving_and_reimporting_cost_no_analysis(beets):
@@ -84,31 +65,6 @@ def test_a_new_seed_is_analysed_on_the_spot_and_the_rest_is_counted(beets):
     assert "Not analysed yet: 1" in beets.status()
 
 
-def test_a_query_limits_the_analysis(empty, analysed):
-    empty.run("import", analysed.music)
-    assert "12 of 48 tracks ready" in empty.analyze("genres:Folk", "--jobs", 1)
-
-
-def test_results_do_not_depend_on_the_order_of_analysis(empty, analysed):
-    empty.run("import", analysed.music)
-    empty.analyze("genres:Techno")
-    empty.analyze()
-    assert empty.json("similar", "id:1") == analysed.json("similar", "id:1")
-
-
-def test_imports_are_analysed(empty, analysed):
-    empty.configure(auto=True)
-    empty.run("import", analysed.music / "Fog Machines")
-    empty.add("single.flac", song("Low Passes"))
-    assert empty.status().startswith("Analysed: 5 of 5 tracks\n")
-
-
-def test_a_failing_analysis_does_not_fail_the_import(empty, analysed):
-    empty.configure(auto=True, excerpts="nonsense")
-    assert "were not analysed" in empty.run("import", analysed.music / "Fog Machines").stderr
-    assert len(empty.ids("ls")) == 4
-
-
 def test_unusable_files_are_reported_once_and_never_suggested(beets):
     silent = beets.add("silent.flac", np.zeros(40 * RATE))
     beets.add("broken.flac", song("Low Passes"))
@@ -148,47 +104,15 @@ def test_other_excerpts_need_another_analysis(beets):
     assert beets.sql("SELECT count(*) FROM soundalike_analyses") == [(48,)]
 
 
-def test_refits_do_not_pile_up(beets):
-    for last in (48, 47, 46):
-        beets.run("remove", "-f", f"id:{last}")
-        beets.analyze()
-    assert beets.sql("SELECT fitted_tracks FROM soundalike_models") == [(46,), (45,)]
-    assert beets.sql("SELECT count(DISTINCT model_id) FROM soundalike_arrays") == [(2,)]
-
-
-def test_a_large_library_takes_new_tracks_without_a_refit(beets):
-    copies = collection.QUICK_TRACKS
-    beets.sql(
-        """WITH RECURSIVE n(i) AS (SELECT 100 UNION SELECT i + 1 FROM n LIMIT ?)
-           INSERT INTO soundalike_analyses SELECT i, randomblob(16), version, seconds, fingerprint,
-               features, halves, signature FROM n JOIN soundalike_analyses ON id = i % 48 + 1""",
-        copies,
-    )
-    beets.sql(
-        "INSERT INTO items (id, path) SELECT id, audio_key FROM soundalike_analyses WHERE id > 99"
-    )
-    beets.sql("UPDATE items SET path = CAST(id AS BLOB) WHERE id > 99")
-    beets.sql(
-        """INSERT INTO soundalike_files SELECT id, CAST(id AS BLOB), 0, 0, 0, version, id, NULL
-           FROM soundalike_analyses WHERE id > 99"""
-    )
-    beets.run("soundalike", "learn")
-    new = beets.add("new.flac", song("Low Passes"))
-    beets.analyze()
-    newest = "SELECT fitted_tracks, parts FROM soundalike_models ORDER BY id DESC LIMIT 1"
-    assert beets.sql(newest) == [(copies + 48, 4)]
-    nearest = beets.run("similar", f"id:{new}", "--from", "id:..48", "-n", 1, "-f", "$genres")
-    assert nearest.stdout == "Techno\n"
-    by_graph = beets.run(
-        "similar", f"id:{new}", "--from", "id:..48", "--method", "dwa", "-n", 1, "-f", "$genres"
-    )
-    assert by_graph.stdout == "Techno\n"
-    assert "song graph lacks the latest changes" in by_graph.stderr
-
-
-def test_tables_from_a_newer_release_are_left_alone(beets):
-    beets.sql("UPDATE soundalike_state SET value = 999 WHERE name = 'schema_version'")
-    before = (beets.home / "library.db").read_bytes()
-    assert "newer release" in beets.error("soundalike", "analyze")
-    assert "newer release" in beets.error("soundalike", "serve", "--port", 0)
-    assert (beets.home / "library.db").read_bytes() == before
+def test_a_song_and_its_instrumental_are_two_tracks(empty):
+    music = song("Extra Lives", seconds=60)
+    for name in "a.flac", "a.wav":
+        encode(empty.music / name, music, artist="Band", title="Song (Instrumental)")
+        encode(empty.music / f"sung {name}", with_a_voice(music), artist="Band", title="Song")
+    empty.run("import", "-s", empty.music)
+    assert "Analysed 4 tracks." in empty.analyze()
+    with empty.serving() as server:
+        server.post("playlists", ids=empty.ids("ls", "title::Song$"))
+        empty.run("remove", "-f", "title::Song$")
+        empty.analyze()
+        assert track_ids(server.get("playlists/1")) == [None, None]

@@ -1,15 +1,17 @@
-"""Hangs, crashes, interruptions and locks."""
+"""Analysis in local processes: progress, hangs, crashes, interruptions and locks."""
 
 import os
 import re
 import signal
 import subprocess
+import time
 from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
 from support.audio import song
+from support.library import forget_some
 from support.linux import linux_only
 from support.waiting import wait_for
 
@@ -112,3 +114,18 @@ def test_a_terminal_shows_progress_with_time_left(empty, analysed):
             shown += text
     process.communicate()
     assert re.search(rb"\d+/48 \[\d\d:\d\d<\d\d:\d\d", shown)
+
+
+@pytest.mark.parametrize("delay", [0, 0.1, 0.3])
+def test_ctrl_c_while_the_workers_start_leaves_no_traceback(beets, delay):
+    forget_some(beets)
+    process = beets.start("soundalike", "analyze", start_new_session=True)
+    wait_for(
+        lambda: (
+            len(Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()) > 1
+        )
+    )
+    time.sleep(delay)
+    os.killpg(process.pid, signal.SIGINT)
+    assert "Traceback" not in process.communicate(timeout=60)[1]
+    assert process.returncode == 130

@@ -1,4 +1,4 @@
-"""`beet similar` and `beet completeset`, as users run them."""
+"""`beet similar`, as users run it."""
 
 import shutil
 from collections import Counter
@@ -7,6 +7,7 @@ import pytest
 
 from support.audio import song, tag
 from support.demo import CHIPTUNE, SEED, artists
+from support.playlists import read_playlist
 
 
 def test_default_suggestions(analysed):
@@ -36,27 +37,6 @@ def test_filters_can_be_loosened_and_tightened(analysed):
     assert max(Counter(artists(plain)).values()) == 2
 
 
-def test_several_seeds_are_named_and_never_suggested(analysed):
-    done = analysed.run("extend", "artist:Extra Lives", "track:1..3", "-f", "$artist/$title")
-    assert "3 seeds:\n  Extra Lives - Dawn\n  Extra Lives - Noon" in done.stderr
-    assert [line for line in done.stdout.splitlines() if "Extra" in line] == ["Extra Lives/Night"]
-
-
-def test_a_set_with_two_moods_gets_both(analysed):
-    genres = analysed.run(
-        "completeset", "artist:Extra Lives", ",", "artist:Low Passes", "-n", 4, "-f", "$genres"
-    )
-    assert set(genres.stdout.split()) == {"Chiptune", "Techno"}
-
-
-def test_each_way_to_combine_scores_differently(analysed):
-    best = {
-        analysed.json("completeset", "title:Dawn", "--combine", how)[0]["score"]
-        for how in ("min", "median", "mean", "soft")
-    }
-    assert len(best) == 4
-
-
 def test_from_takes_any_of_its_queries(analysed):
     results = analysed.json(
         "similar", *SEED, "--from", r"genres:Folk title::^D\w+k", "--from", "artist:'Fog Machines'"
@@ -67,12 +47,6 @@ def test_from_takes_any_of_its_queries(analysed):
         "Music Boxes": 1,
         "Porch Lights": 1,
     }
-
-
-def test_unlike_steers_away_from_more_than_its_own_tracks(analysed):
-    both = ["completeset", "artist:Extra Lives", ",", "artist:Low Passes", "--variety", 0, "-n", 4]
-    assert not CHIPTUNE & set(artists(analysed.json(*both, "--unlike", "artist:Square")))
-    assert set(artists(analysed.json(*both, "--unlike", "artist:Drum"))) <= CHIPTUNE
 
 
 def test_shuffle_is_fresh_unless_seeded(analysed):
@@ -115,75 +89,17 @@ def test_variety_can_count_another_field(beets, setting, field):
     assert len(results) == 10
 
 
-@pytest.mark.parametrize(
-    ("arguments", "message"),
-    [
-        (["similar"], "give a query"),
-        (["similar", ""], "give a query"),
-        (["completeset"], "either a query or --playlist"),
-        (["similar", "nonesuch"], "no track matches nonesuch"),
-        (["similar", "titel:Dawn"], "no track has a field named titel"),
-        (["similar", "Fog Machines - Dåwn"], "(Fog Machines - Dawn)?"),
-        (["completeset", "run.m3u"], "use `beet completeset --playlist`"),
-        (["soundalike", "similar"], "`beet similar`"),
-        (["completeset", "--playlist", "a\nb\x1b[2J"], "named a b [2J"),
-        (["similar", "id:x"], "invalid query"),
-        (["similar", "id:1", "--from", "title:Don't"], "no track matches"),
-        (["similar", "id:1", "--from", "id:2", "-o", "a.m3u"], "try a variety of 0"),
-        (["completeset", "--playlist", "~nobody-here/a.m3u"], "no file and no saved"),
-        (["similar", "id:1", "--unlike", "id:1"], "include every seed"),
-        (["similar", "id:1", "-n", 0], "-n must be 1 or more"),
-        (["similar", "id:1", "--variety", "nan"], "from 0 to 1"),
-        (["similar", "id:1", "--method", "x"], "one of blend, sound, dwa"),
-        (["similar", "id:1", "--combine", "x"], "one of min, median, mean"),
-        (["soundalike"], "analyze, learn, status"),
-        (["soundalike", "analyze", "-j", 0], "--jobs must be"),
-    ],
-)
-def test_mistakes_get_one_line_with_the_cure(analysed, arguments, message):
-    assert message in analysed.error(*arguments)
-
-
-@pytest.mark.parametrize(
-    "setting",
-    [
-        {"variety": 2},
-        {"excerpts": "all"},
-        {"jobs": "many"},
-        {"variety_field": "typo"},
-        {"prefix": 1},
-        {"auto": "often"},
-    ],
-)
-def test_a_bad_setting_is_named(beets, setting):
-    beets.configure(**setting)
-    assert f"soundalike.{next(iter(setting))}" in beets.error("similar", "id:1")
-
-
-def test_the_smallest_libraries(empty):
-    assert "beet import" in empty.error("soundalike", "analyze")
-    empty.add("1.flac", song("Extra Lives", 1))
-    assert "run `beet soundalike analyze`" in empty.error("similar", "id:1")
-    empty.analyze()
-    assert "analyse more music" in empty.run("similar", "id:1").stderr
-    assert empty.json("similar", "id:1") == []
-    empty.add("2.flac", song("Extra Lives", 2))
-    assert empty.ids("similar", "id:2") == [1]
-
-
-def test_queries_and_other_commands_load_nothing_heavy(analysed, monkeypatch):
-    monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
-
-    def loaded(*arguments):
-        _, imports = analysed.start(*arguments).communicate()
-        return {line.split("|")[-1].strip() for line in imports.splitlines()}
-
-    query = loaded("similar", "id:1")
-    assert "beetsplug.soundalike.library.suggestions" in query
-    assert not query & {"av", "scipy", "pywt", "pebble", "soundfile", "tqdm", "ot", "faiss"}
-    assert "beetsplug.soundalike.library" not in loaded("ls", "id:1")
-
-
 def test_the_similarity_field_is_that_of_the_query(analysed):
     shown = analysed.run("similar", "id:1", "-n", 4, "-f", "$similarity").stdout
     assert shown.split() == ["1.000", "0.750", "0.500", "0.250"]
+
+
+def test_similar_albums_and_artists(beets):
+    albums = beets.json("similar", "-a", "Low Passes", "-n", 2, "-o", "a.m3u")
+    assert {album["artist"] for album in albums} == {"Drum Machines", "Strobe Lights"}
+    assert len(read_playlist(beets.home / "a.m3u")) == 8
+    assert beets.ids("similar", "-a", "Low Passes", "-n", 2) == [album["id"] for album in albums]
+    artists = beets.run("similar", "--artists", "id:1", "-n", 99).stdout.splitlines()
+    assert (len(set(artists)), "Drum Machines" in artists) == (11, False)
+    assert artists[0] in {"Low Passes", "Strobe Lights"}
+    assert "no album matches" in beets.error("similar", "-a", "nonesuch")

@@ -1,4 +1,4 @@
-"""The map's regions, as the library changes."""
+"""The map and its regions, as the library changes."""
 
 import numpy as np
 
@@ -38,3 +38,16 @@ def test_two_artists_name_only_one_region():
     unnamed = Plan(None, None, None, None, np.full(2, ""), np.zeros(2))
     tallies = [Tally({a: 0.5, b: 0.4}, {}, {"Duets": 0.3}) for a, b in ("AB", "BA")]
     assert _named(unnamed, tallies).names.tolist() == ["A, B", "Duets"]
+
+
+def test_the_map_keeps_albums_together_and_takes_in_new_tracks(server, beets):
+    drawn = server.finished("map")
+    points = np.array([drawn["x"], drawn["y"]], float).T
+    distances = np.linalg.norm(points[:, None] - points, axis=2) + np.diag([np.inf] * 48)
+    albums = np.array([server.get(f"tracks/{i}")["album_id"] for i in drawn["ids"]])
+    assert np.mean(albums[distances.argmin(axis=1)] == albums) > 0.5  # Chance is 0.06.
+    assert all(region["label"] for region in drawn["regions"])
+
+    new = beets.add("new.flac", song("Fog Machines"), title="New")
+    beets.analyze()
+    wait_for(lambda: new in server.finished("map")["ids"])

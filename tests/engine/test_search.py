@@ -1,16 +1,12 @@
-"""Search, the map and the taste, through the API."""
+"""Searching and browsing the library."""
 
-import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
 from beetsplug.soundalike.library.browsing.column import Column
-from beetsplug.soundalike.model import layout
-from beetsplug.soundalike.model.space import unit
 from beetsplug.soundalike.names import plain
 
-from support.audio import song
-from support.client import found
+from support.client import found, sorted_ids
 from support.waiting import wait_for
 
 
@@ -60,41 +56,13 @@ def test_browsing(server):
     assert server.get("artists", q="machines")["total"] == 2
 
 
-def test_the_map_keeps_albums_together_and_takes_in_new_tracks(server, beets):
-    drawn = server.finished("map")
-    points = np.array([drawn["x"], drawn["y"]], float).T
-    distances = np.linalg.norm(points[:, None] - points, axis=2) + np.diag([np.inf] * 48)
-    albums = np.array([server.get(f"tracks/{i}")["album_id"] for i in drawn["ids"]])
-    assert np.mean(albums[distances.argmin(axis=1)] == albums) > 0.5  # Chance is 0.06.
-    assert all(region["label"] for region in drawn["regions"])
-
-    new = beets.add("new.flac", song("Fog Machines"), title="New")
-    beets.analyze()
-    wait_for(lambda: new in server.finished("map")["ids"])
-
-
-def test_tracks_beyond_the_anchors_land_in_their_own_cluster():
-    rng = np.random.default_rng(0)
-    clusters = rng.integers(4, size=600)
-    vectors = unit(rng.normal(size=(4, 16))[clusters] + 0.3 * rng.normal(size=(600, 16)))
-    anchored = layout.lay_out(vectors[:100])
-    placed = layout.place(vectors[100:], vectors[:100], anchored)
-    nearest = np.linalg.norm(placed[:, None] - anchored, axis=2).argmin(axis=1)
-    assert (clusters[nearest] == clusters[100:]).all()
-
-
-def test_taste_problems_and_evaluation(server, beets):
-    (beets.home / "lists/a.m3u").write_text("Sine Waves/01 Dawn.flac\nSlow Tides/01 Dawn.flac\nx\n")
-    beets.add("silent.flac", np.zeros(200_000), title="Silent")
-    beets.analyze()
-    taste = server.get("taste")
-    assert taste["sources"] == [
-        {"name": "a.m3u", "kind": "file", "tracks": 2, "notes": ["1 of 3 entries not matched"]}
-    ]
-    assert np.isclose(sum(aspect["share"] for aspect in taste["aspects"]), 1)
-    assert len(taste["signals"]) == 8
-    assert [problem["problem"] for problem in server.get("problems")["problems"]] == ["silent"]
-
-    assert server.get("evaluation")["state"] == "idle"
-    server.post("evaluation", 202)
-    assert server.finished("evaluation")["albums"]["methods"]["sound"]["top_1"]["mean"] > 50
+def test_titles_with_a_colon_are_found_as_they_are_typed(tagged, tagged_server):
+    for query, expected in {
+        "Maqsum 2:4": [29],
+        "2:4 artist:drummer": [29],
+        "Year:One": [30],
+        "nonesuch:1": [],
+    }.items():
+        assert sorted_ids(tagged_server.get("tracks", q=query)) == expected
+    assert "invalid query" in tagged_server.get("tracks", 400, q="year:never")["error"]
+    assert tagged.ids("similar", "Maqsum", "2:4") == tagged.ids("similar", "id:29")

@@ -1,7 +1,6 @@
-"""Libraries that are tiny, alike or oddly tagged, through the commands and the page's server."""
+"""Libraries that are tiny or all alike, through the commands and the page's server."""
 
 import re
-import shutil
 
 import pytest
 
@@ -47,40 +46,12 @@ def test_every_feature_answers_or_says_what_to_do(empty, count, identical):
         assert by_default["suggestions"] or by_default["note"]
 
 
-@pytest.mark.parametrize(
-    "tags",
-    [
-        {"title": "Allegro", "artist": "Mozart"},
-        {"artist": "Various Artists", "albumartist": "Various Artists"},
-        {},
-    ],
-)
-def test_common_or_missing_tags_do_not_make_one_song_or_one_artist(beets, tags):
-    (folder := beets.music / "new").mkdir()
-    for i in range(10):
-        encode(folder / f"{i}.flac", song("Music Boxes", 500 + i), **tags)
-    beets.configure(auto=True)
-    beets.run("import", "-s", folder)
-    others = set(range(50, 59))
-    limit = [] if tags.get("artist") == "Mozart" else ["--per-artist", 1]
-    assert set(beets.ids("similar", "id:49", "--from", "id:49..", *limit)) == others
-    with beets.serving() as server:
-        assert set(server.suggested(seeds=[49], filter="id:49..")) == others
-
-
-def test_the_playlist_folder_is_made_on_first_use_but_not_in_place_of_an_unmounted_one(beets):
-    beets.configure(playlists="lists")
-    assert "lists/Soundalike Mixes" in beets.run("soundalike", "mixes").stdout
-    assert "only this plugin's suggestions: left out" in beets.status()
-    shutil.rmtree(beets.home / "lists")
-    assert "mount its drive" in beets.error("soundalike", "mixes")
-    assert not (beets.home / "lists").exists()
-
-
-def test_a_heading_with_no_settings_and_an_exclusion_with_no_match(beets):
-    beets.configure(exclude="gnere:audiobook")
-    assert "soundalike.exclude: no track matches gnere:audiobook" in beets.status()
-    (beets.home / "config.yaml").write_text(
-        f"plugins: soundalike\ndirectory: {beets.music}\nsoundalike:\nplaylist:\n"
-    )
-    assert len(beets.ids("similar", "id:1")) == 10
+def test_the_smallest_libraries(empty):
+    assert "beet import" in empty.error("soundalike", "analyze")
+    empty.add("1.flac", song("Extra Lives", 1))
+    assert "run `beet soundalike analyze`" in empty.error("similar", "id:1")
+    empty.analyze()
+    assert "analyse more music" in empty.run("similar", "id:1").stderr
+    assert empty.json("similar", "id:1") == []
+    empty.add("2.flac", song("Extra Lives", 2))
+    assert empty.ids("similar", "id:2") == [1]

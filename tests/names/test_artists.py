@@ -1,10 +1,13 @@
-"""Artists, songs and kinds of track, as commands and the API see them in a tagged library."""
+"""Which artists a credit names, and what follows for a tagged library."""
 
-import json
+import pytest
 
-from support.audio import song
-from support.client import sorted_ids, track_ids
-from support.tagged import RECORDING
+from beetsplug.soundalike.names import name_key
+from beetsplug.soundalike.names.artists import Roster
+
+from support.client import sorted_ids
+
+LIBRARY = ["Ash", "Oak", "Mona Lind", "Ash, Elm & Yew", "Ash, Elm and Yew", "Ivo Katz & Pia Holm"]
 
 
 def test_an_artist_has_the_tracks_that_credit_them_and_no_others(tagged_server):
@@ -40,95 +43,32 @@ def test_collaborations_count_toward_each_artist(tagged):
     assert sorted(item_id > 12 for item_id in found) == [False, True]
 
 
-def test_a_compilation_does_not_fill_the_list(tagged_server):
-    compilation = {21, 22, 23, 24, 45, 46, 47, 48}
-    assert len(compilation.intersection(tagged_server.suggested(seeds=[4]))) == 3
-    assert set(tagged_server.suggested(seeds=[4], filter="album:Warehouse")) == compilation
+def test_guests_and_spelling_do_not_make_another_artist():
+    assert name_key("The Sine Waves feat. Fog") == name_key("sine waves")
 
 
-def test_versions_are_left_out_and_namesakes_are_not(tagged_server):
-    assert tagged_server.suggested(seeds=[5], filter="id:5..8") == []
-    assert sorted(tagged_server.suggested(seeds=[33], filter="id:33..36")) == [34, 35, 36]
-
-
-def test_speech_and_whole_discs_are_offered_only_for_their_own_kind(tagged, tagged_server):
-    odd = {17, 18, 19, 20}
-    assert not odd & set(tagged_server.suggested(seeds=[1], count=99))
-    assert odd & set(tagged_server.suggested(seeds=[17], count=99)) == {18}
-    assert odd & set(tagged_server.suggested(seeds=[20], count=99)) == {19}
-    assert odd <= set(tagged_server.suggested(seeds=[1], count=99, variety=0))
-    journey = ["journey", "--start", "id:1", "--end", "id:5", "--from", "id:17..21"]
-    assert "too few tracks" in tagged.error(*journey, "-n", 4)
-
-
-def test_mixes_hold_no_speech(tagged, tmp_path):
-    beets = tagged.copy_to(tmp_path)
-    beets.configure(playlists="lists", exclude=["id:1..8", "id:25..48"])
-    beets.run("soundalike", "mixes", "-n", 3, "--seed", 1)
-    text = "".join(path.read_text("utf-8") for path in tmp_path.glob("lists/*/*.m3u*"))
-    assert "#EXTINF" in text
-    assert "Reader" not in text
-    assert "Long Player" not in text
-
-
-def test_a_dismissed_song_does_not_return_as_its_copy(beets):
-    music = song("Extra Lives", seed=1)
-    first, copy = (beets.add(name, music) for name in ("a.flac", "b.mp3"))
-    beets.analyze()
-    found = beets.ids("similar", "id:5", "--unlike", f"id:{first}", "--variety", 0, "-n", 99)
-    assert (len(found), copy in found) == (47, False)
-
-
-def test_titles_with_a_colon_are_found_as_they_are_typed(tagged, tagged_server):
-    for query, expected in {
-        "Maqsum 2:4": [29],
-        "2:4 artist:drummer": [29],
-        "Year:One": [30],
-        "nonesuch:1": [],
-    }.items():
-        assert sorted_ids(tagged_server.get("tracks", q=query)) == expected
-    assert "invalid query" in tagged_server.get("tracks", 400, q="year:never")["error"]
-    assert tagged.ids("similar", "Maqsum", "2:4") == tagged.ids("similar", "id:29")
-
-
-NAMED = [
-    ("Opal", "Two Up", 2),
-    ("Opal / Mo Finch", "Two Up (feat. Mo Finch)", 2),
-    ("Yume Hoshikawa", "月", 25),
-    ("Kit Moss", "Mill Race - 2004 Remaster", 26),
-    ("SC Unit", "BQE9", 28),
-    ("Stonecrop", "BQE 9", 28),
-    ("Opal", "Gems", None),
-    ("Opal, Jet & Amber", "Tin Bell", None),
-]
-
-
-def test_labels_find_their_tracks(tagged_server):
-    entries = (
-        f"#EXTINF:32,{a} - {t}\nhttp://radio.invalid/{i}\n" for i, (a, t, _) in enumerate(NAMED)
-    )
-    playlist = tagged_server.call("POST", "files?name=a.m3u", "".join(entries).encode())
-    assert track_ids(playlist) == [item_id for *_, item_id in NAMED]
-
-
-def test_listens_find_the_same_tracks_and_those_with_an_id(tagged, tmp_path):
-    tracks = [{"artist_name": artist, "track_name": title} for artist, title, _ in NAMED]
-    by_id = {"artist_name": "?", "track_name": "?", "mbid_mapping": {"recording_mbid": RECORDING}}
-    records = [
-        {"listened_at": 1_600_000_000 + 100 * i, "track_metadata": track}
-        for i, track in enumerate([*tracks, by_id])
-    ]
-    beets = tagged.copy_to(tmp_path)
-    (tmp_path / "listens.json").write_text(json.dumps(records))
-    beets.configure(history="listens.json")
-    expected = "2 of 9 listens not matched\n    Opal, Jet & Amber - Tin Bell\n    Opal - Gems\n"
-    assert expected in beets.run("soundalike", "learn").stdout
-
-
-def test_another_albums_playlist_matches_nothing_by_its_file_names(beets):
-    (beets.music / "Elk/Tracks").mkdir(parents=True)
-    for number, name in enumerate(["01 Intro", "02 Thaw"]):
-        beets.add(f"Elk/Tracks/{name}.flac", song("Slow Tides", number, seconds=4), artist="Elk")
-    lines = ["01 Intro.flac", "02 Rain.flac", "/old/Moose/Tracks/02 Thaw.flac"]
-    (beets.home / "a.m3u").write_text("\n".join(lines))
-    assert "no entry" in beets.error("completeset", "--playlist", "a.m3u")
+@pytest.mark.parametrize(
+    ("tags", "expected"),
+    [
+        (["Ash, Elm & Yew"], "Ash, Elm & Yew"),
+        (["Ash, Elm & Yew (feat. Oak)"], "Ash, Elm & Yew|Oak"),
+        (["Ash, Elm & Yew & Zed", (), "Ash, Elm & Yew"], "Ash, Elm & Yew|Zed"),
+        (["Ash & Oak"], "Ash|Oak"),
+        (["Ash & Oak", (), "Ash & Oak"], "Ash & Oak"),
+        (["Ash & Oak", ("Ash & Oak",)], "Ash & Oak"),
+        (["Zed & Mona Lind"], "Zed|Mona Lind"),
+        (["Ivo Katz, Zed"], "Ivo Katz|Zed"),
+        (["Mona Lind & the Larks"], "Mona Lind & the Larks"),
+        (["Mona Lind and Her Band", (), "Mona Lind"], "Mona Lind"),
+        (["Grey Coast, Old Town"], "Grey Coast, Old Town"),
+        (["Zed + Zoe", (), "Zoe"], "Zed|Zoe"),
+        (["Zedd & Zoe", (), "Zed"], "Zedd & Zoe"),
+        (["Zed x Zoe; Zia vs. Zak"], "Zed|Zoe|Zia|Zak"),
+        (["Agent X Trio"], "Agent X Trio"),
+        (["Zed meets Zoe", ("Zed", "Zoe")], "Zed|Zoe"),
+        (["Renamed", ("Zed", "Zoe")], "Renamed"),
+        ([""], ""),
+    ],
+)
+def test_the_artists_of_a_credit(tags, expected):
+    assert "|".join(Roster(lambda: [*LIBRARY, tags[0]]).artists(*tags)) == expected

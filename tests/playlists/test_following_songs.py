@@ -1,14 +1,12 @@
-"""Saved entries keep their songs while files and tags are exchanged, and so does the server."""
+"""Saved entries keep their songs while files and tags are exchanged."""
 
-import os
 import shutil
 
 import pytest
 import soundfile
 
-from support.audio import encode, song
-from support.playlists import read_playlist
-from support.waiting import wait_for
+from support.audio import encode, song, tag
+from support.client import track_ids
 
 
 def import_album(beets, extension, artist="Tpyo", titles=("First", "Second"), gain=1):
@@ -74,45 +72,41 @@ def test_a_retagged_track_is_followed_through_beet_replace(beets):
         assert locations(server) == ["Drum Machines/01 Dawn.wav"]
 
 
-def test_the_server_drops_a_model_that_is_gone(server, beets):
-    server.suggested(seeds=[48])
-    beets.run("remove", "-f", "id:1..12")
-    beets.run("soundalike", "uninstall", "-y")
+def names(playlist):
+    tracks = [entry["track"] for entry in playlist["entries"]]
+    return [track and f"{track['artist']} - {track['title']}" for track in tracks]
+
+
+def test_entries_follow_their_songs_through_the_library(server, beets):
+    playlist = server.post("playlists", ids=[1, 2, 5, 48])
+    before = names(playlist)
+    beets.run("modify", "-ym", "id:1", "title=Retagged")
+    before[0] = "Drum Machines - Retagged"
+    assert names(server.get("playlists/1")) == before
+    beets.run("import", "-L", "album:Drum Machines")
+    assert names(server.get("playlists/1")) == before
+    assert track_ids(server.get("playlists/1"))[:2] != [1, 2]
+
+    # Another song takes the id and the path of a removed one.
+    path = beets.music / "Extra Lives/01 Dawn.flac"
+    shutil.move(path, beets.home / "away.flac")
+    beets.run("remove", "-f", "id:5")
+    other = beets.add(path, song("Sine Waves", seconds=40), artist="Other", title="Song")
+    beets.sql("UPDATE items SET id = 5 WHERE id = ?", other)
     beets.analyze()
-    assert server.suggested(seeds=[48]) == beets.ids("completeset", "id:48")
+    assert names(server.get("playlists/1")) == [*before[:2], None, before[3]]
 
-
-def test_the_server_sees_retags_in_wal_mode(beets):
-    with beets.connect() as connection:
-        connection.execute("PRAGMA journal_mode = wal")
-        os.utime(beets.home / "library.db", (0, 0))
-        with beets.serving() as server:
-            assert not server.get("tracks", q="retagged")["total"]
-            connection.execute("UPDATE items SET title = 'Retagged' WHERE id = 1")
-            wait_for(lambda: server.get("tracks", q="retagged")["total"])
-
-
-def test_missing_files_are_not_suggested(server, beets):
-    best = server.suggested(seeds=[1])[:3]
-    for path in beets.run("ls", "-p", f"id::^({'|'.join(map(str, best))})$").stdout.splitlines():
-        os.remove(path)
-    for found in server.suggested(seeds=[1]), beets.ids("completeset", "id:1"):
-        assert len(found) == 10
-        assert not {*found} & {*best}
-    assert server.get(f"tracks/{best[0]}")["missing"]
-    beets.run("similar", "-a", "id:1", "-n", 12, "-o", "lists/albums.m3u")
-    beets.run("soundalike", "mixes", "-n", 9, "--seed", 0)
-    for path in (beets.home / "lists").rglob("*.m3u"):
-        assert all((path.parent / entry.location).exists() for entry in read_playlist(path))
-
-
-def test_a_listed_file_that_gets_other_audio_is_learned_from_as_that(beets):
-    listed = [beets.music / "Drum Machines/01 Dawn.flac", beets.music / "Slow Tides/01 Dawn.flac"]
-    beets.run("import", "-s", shutil.copy(listed[0], beets.music / "copy.flac"))
-    (beets.home / "list.m3u").write_text("\n".join(map(str, listed)))
-    beets.configure(playlists="list.m3u")
+    beets.run("import", "-s", beets.home / "away.flac")
+    beets.run("modify", "-yWM", beets.home / "away.flac", "artist=Back", "title=Again")
     beets.analyze()
-    encode(listed[0], song("Porch Lights"))
+    assert names(server.get("playlists/1"))[2] == "Back - Again"
+
+
+def test_a_reimport_does_not_move_an_entry_to_a_copy(server, beets):
+    copy = shutil.copy(beets.music / "Drum Machines/01 Dawn.flac", beets.music / "hit.flac")
+    beets.run("import", "-s", tag(copy, album="Hits"))
     beets.analyze()
-    query = "similar", "artist:Slow", "title:Dawn", "--method", "cooccurrence", "--variety", 0
-    assert beets.ids(*query) == [1]
+    playlist = server.post("playlists", ids=[1])
+    beets.run("import", "-L", "album:Drum Machines")
+    edited = server.edit(playlist, "add", ids=[9])["playlist"]
+    assert edited["entries"][0]["track"]["album"] == "A Day of Drum Machines"

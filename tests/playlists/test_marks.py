@@ -3,7 +3,11 @@
 import os
 import re
 
+from beetsplug.soundalike.playlists import Entry
+from beetsplug.soundalike.playlists.writing import write_playlist
+
 from support.linux import linux_only
+from support.playlists import read_playlist
 
 MINE = ["Extra Lives/01 Dawn.flac", "Fog Machines/03 Dusk.flac"]
 OURS = ["Slow Tides/01 Dawn.flac", "Low Passes/02 Noon.flac"]
@@ -66,3 +70,10 @@ def test_a_list_under_another_name_does_not_vouch_for_itself(beets, lists):
     link.unlink()
     os.link(path, link)
     assert scores(path) == expected
+
+
+def test_a_mark_left_by_a_deleted_suggestion_marks_nothing(tmp_path):
+    path = tmp_path / "a.m3u"
+    write_playlist(path, [Entry(name, name, suggested=True) for name in "ab"])
+    path.write_text(path.read_text().replace("#EXTINF:-1,b\nb\n", "mine\n"))
+    assert [entry.suggested for entry in read_playlist(path)] == [True, False]

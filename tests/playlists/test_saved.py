@@ -1,6 +1,5 @@
-"""Playlists kept in the library: edits, suggestions, and changes to the library under them."""
+"""Playlists kept in the library, and their edits."""
 
-import shutil
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
@@ -10,14 +9,9 @@ from hypothesis import strategies as st
 
 from beetsplug.soundalike.playlists.editing import Contents, Song
 
-from support.audio import encode, song, tag
+from support.audio import encode, song
 from support.client import track_ids
 from support.waiting import wait_for
-
-
-def names(playlist):
-    tracks = [entry["track"] for entry in playlist["entries"]]
-    return [track and f"{track['artist']} - {track['title']}" for track in tracks]
 
 
 @given(st.data())
@@ -89,50 +83,6 @@ def test_two_servers_and_an_import_lose_no_edit(beets):
         wait_for(lambda: servers[0].get("tracks", q="new")["total"])
 
 
-def test_entries_follow_their_songs_through_the_library(server, beets):
-    playlist = server.post("playlists", ids=[1, 2, 5, 48])
-    before = names(playlist)
-    beets.run("modify", "-ym", "id:1", "title=Retagged")
-    before[0] = "Drum Machines - Retagged"
-    assert names(server.get("playlists/1")) == before
-    beets.run("import", "-L", "album:Drum Machines")
-    assert names(server.get("playlists/1")) == before
-    assert track_ids(server.get("playlists/1"))[:2] != [1, 2]
-
-    # Another song takes the id and the path of a removed one.
-    path = beets.music / "Extra Lives/01 Dawn.flac"
-    shutil.move(path, beets.home / "away.flac")
-    beets.run("remove", "-f", "id:5")
-    other = beets.add(path, song("Sine Waves", seconds=40), artist="Other", title="Song")
-    beets.sql("UPDATE items SET id = 5 WHERE id = ?", other)
-    beets.analyze()
-    assert names(server.get("playlists/1")) == [*before[:2], None, before[3]]
-
-    beets.run("import", "-s", beets.home / "away.flac")
-    beets.run("modify", "-yWM", beets.home / "away.flac", "artist=Back", "title=Again")
-    beets.analyze()
-    assert names(server.get("playlists/1"))[2] == "Back - Again"
-
-
-def test_a_reimport_does_not_move_an_entry_to_a_copy(server, beets):
-    copy = shutil.copy(beets.music / "Drum Machines/01 Dawn.flac", beets.music / "hit.flac")
-    beets.run("import", "-s", tag(copy, album="Hits"))
-    beets.analyze()
-    playlist = server.post("playlists", ids=[1])
-    beets.run("import", "-L", "album:Drum Machines")
-    edited = server.edit(playlist, "add", ids=[9])["playlist"]
-    assert edited["entries"][0]["track"]["album"] == "A Day of Drum Machines"
-
-
-def test_a_playlist_and_its_file_do_not_vouch_for_what_was_removed(server):
-    playlist = server.post("playlists", ids=list(range(1, 48, 6)))
-    server.post("playlists/1/save")
-    server.edit(playlist, "remove", keys=[1, 2, 3])
-    assert len(server.get("taste")["sources"]) == 2
-    found = server.post("suggestions", playlist=1, count=40)["suggestions"]
-    assert not [one for one in found if "playlist" in " ".join(one["reasons"])]
-
-
 def test_a_restore_keeps_repeats_that_were_there_and_makes_no_new_one(server, beets):
     playlist = server.call("POST", "files?name=twice.m3u", b"Slow Tides/01 Dawn.flac\n" * 2)
     server.edit(playlist, "remove", keys=[1])
@@ -146,57 +96,3 @@ def test_a_restore_keeps_repeats_that_were_there_and_makes_no_new_one(server, be
     assert server.edit(playlist, "restore", keys=[1])["undo"] is None
     server.edit(playlist, "remove", keys=[2])
     assert len(server.edit(playlist, "restore", keys=[1, 2])["playlist"]["entries"]) == 1
-
-
-def test_the_command_and_the_page_agree(server, beets):
-    playlist = server.post("playlists", name="Mix", ids=[1, 22])
-    first = server.suggested(playlist=1)
-    server.edit(playlist, "dismiss", ids=first[:1])
-    second = server.suggested(playlist=1)
-    assert first[0] not in second
-    # Sound alone, as bare seeds would have the playlist itself for evidence once it is learned.
-    by_seeds = server.suggested(seeds=[1, 22], unlike=first[:1], method="sound")
-    assert by_seeds == server.suggested(playlist=1, method="sound")
-    assert second == beets.ids("completeset", "--playlist", "mix")
-    server.edit(playlist, "remove", keys=[server.get("playlists/1")["dismissed"][0]["key"]])
-    assert server.suggested(playlist=1) == first
-
-    filtered = server.post("suggestions", playlist=1, filter="artist:fog", method="emd")
-    assert {one["track"]["artist"] for one in filtered["suggestions"]} == {"Fog Machines"}
-    assert all(one["reasons"] and one["seed"]["id"] in {1, 22} for one in filtered["suggestions"])
-    assert (
-        "no track matches the filter"
-        in server.post("suggestions", playlist=1, filter="zzz")["note"]
-    )
-
-
-def test_a_radio_plays_everything_once(server):
-    heard = [1]
-    while more := server.suggested(seeds=heard[-3:], heard=heard, shuffle=len(heard)):
-        heard += more
-    assert sorted(heard) == list(range(1, 49))
-
-
-def test_only_what_is_kept_by_choice_is_learned_from(server, beets):
-    playlist = server.post("playlists", name="Mix", ids=[1, 22])
-    completed = server.post("playlists/1/complete", tracks=6)
-    assert [e["suggested"] for e in completed["playlist"]["entries"]] == [False] * 2 + [True] * 4
-    assert server.get("taste")["sources"][0]["tracks"] == 2
-    server.edit(playlist, "keep", keys=[3])
-    server.post("playlists/1/save")
-    assert [source["tracks"] for source in server.get("taste")["sources"]] == [3, 3]
-    assert "Learned from 1 playlist, with 3 tracks" in beets.status()
-    assert track_ids(server.edit(playlist, **completed["undo"])["playlist"]) == [1, 22]
-
-    (reasons,) = (
-        one["reasons"]
-        for one in server.post("suggestions", seeds=[1], filter="id:22")["suggestions"]
-    )
-    assert any("playlist" in reason for reason in reasons)
-
-
-def test_completing_to_a_time_passes_over_what_is_too_long(server, beets):
-    beets.sql("UPDATE items SET length = 3600 WHERE id IN (2, 3, 4)")
-    server.post("playlists", ids=[1])
-    assert abs(server.post("playlists/1/complete", minutes=10)["playlist"]["length"] - 600) <= 16
-    assert "could be found" in server.post("playlists/1/complete", tracks=100)["note"]

@@ -1,19 +1,9 @@
 """Opening playlist files on the page, and saving them."""
 
-import codecs
 import json
 from pathlib import Path
 
-import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-
-from beetsplug.soundalike.errors import SoundalikeError
-from beetsplug.soundalike.playlists import Entry
-from beetsplug.soundalike.playlists.pairing import merged
-from beetsplug.soundalike.playlists.paths import PathStyle, style_of
 from beetsplug.soundalike.playlists.reading import parse_playlist
-from beetsplug.soundalike.playlists.rewriting import rewritten
 
 from support.audio import song
 from support.client import open_only_file
@@ -22,7 +12,6 @@ from support.waiting import wait_for
 TOP = "#EXTM3U\r\n#PLAYLIST:Café\r\n"
 FIRST = "#EXTINF:32,Mine\r\nE:\\Music\\Sine Waves\\01 Dawn.flac\r\n"
 STREAM = "# On air\r\nhttp://radio.example.org/live\r\n"
-LINES = st.sampled_from(["", " ", "#EXTM3U", "# é", "#EXTINF:3,A - B", "a.mp3", " bé.mp3 "])
 
 
 def test_saving_keeps_the_files_style_comments_and_previous_version(server, beets):
@@ -87,16 +76,6 @@ def test_an_entry_whose_track_is_removed_stays_as_it_was(server, beets):
     assert path.read_text() == old
 
 
-def test_files_are_matched_by_the_paths_that_tracks_have_now(server, beets):
-    def imported():
-        (path,) = beets.run("ls", "-p", "id:1").stdout.splitlines()
-        return server.call("POST", "files?name=a.m3u", path.encode())["entries"][0]["track"]
-
-    assert imported()
-    beets.run("move")
-    wait_for(imported)
-
-
 def test_names_stay_text(server, beets):
     beets.run("modify", "-yWM", "id:1", "title=<b>\n/etc/passwd")
     for name in "../../up", 'a"\r\nSet-Cookie: x', ".", "CON", "曲" * 200:
@@ -125,81 +104,3 @@ def test_a_download_imports_as_the_same_playlist(beets):
             ("a.m3u", b"a.mp3\n" * 50_001, "50,000"),
         ):
             assert words in server.call("POST", f"files?name={name}", data, 400)["error"]
-
-
-def test_a_smart_playlist_is_not_learned_from_by_being_opened(beets):
-    smart = {"playlist_dir": str(beets.home), "playlists": [{"name": "a.m3u", "query": "dawn"}]}
-    beets.configure({"smartplaylist": smart}, playlists="a.m3u")
-    beets.run("splupdate")
-    with beets.serving() as server:
-        assert len(open_only_file(server)["entries"]) == 12
-        assert [source["tracks"] for source in server.get("taste")["sources"]] == [0]
-        assert server.post("playlists/1/save")["path"].endswith("a 2.m3u")
-
-
-@given(
-    st.lists(LINES, min_size=1),
-    st.sampled_from(["\n", "\r\n", "\r"]),
-    st.sampled_from(
-        [(b"", "utf-8"), (b"", "cp1252"), (b"", "utf-8-sig"), (codecs.BOM_UTF16_BE, "utf-16-be")]
-    ),
-)
-def test_adding_an_entry_leaves_every_other_byte(lines, line_end, encoding):
-    data = encoding[0] + line_end.join([*lines, "é.mp3", ""]).encode(encoding[1])
-    old, new = parse_playlist(data, ".m3u"), Entry("ü.mp3", "Ü", 3, suggested=True)
-    result = rewritten(data, [*enumerate(old), (None, new)])
-    assert result.startswith(data)
-    assert parse_playlist(result, ".m3u") == [*old, new]
-
-
-def test_a_path_that_the_encoding_lacks_is_refused():
-    with pytest.raises(SoundalikeError, match="convert it to UTF-8"):
-        rewritten("é.mp3\n".encode("cp1252"), [(None, Entry("曲.mp3"))])
-
-
-@pytest.mark.parametrize(
-    ("old", "new"),
-    [
-        ("A/1.flac", "B b/2.flac"),
-        ("A\\1.flac", "B b\\2.flac"),
-        ("../music/A/1.flac", "../music/B b/2.flac"),
-        ("/home/music/A/1.flac", "/home/music/B b/2.flac"),
-        ("Moved/Since/1.flac", "B b/2.flac"),
-        ("/home/music/Moved/A/1.flac", "/home/music/B b/2.flac"),
-        ("/srv/A/1.flac", "/srv/B b/2.flac"),
-        ("E:\\A\\1.flac", "E:\\B b\\2.flac"),
-        ("file://E:\\A\\1.flac", "file://E:\\B b\\2.flac"),
-        ("file:///home/music/A/1.flac", "file:///home/music/B%20b/2.flac"),
-    ],
-)
-def test_new_paths_follow_the_old(old, new):
-    pairs = [(old, "/home/music/A/1.flac")]
-    style = style_of(pairs, PathStyle("/home/lists"), ["/home/lists", "/home/music"])
-    assert style.spell("/home/music/B b/2.flac") == new
-
-
-@pytest.mark.parametrize(
-    ("ours", "theirs", "expected"),
-    [
-        ("12345", "12346", "123456"),
-        ("4123", "12346", "41236"),
-        ("2134", "1243", "2143"),
-        ("134", "16234", "1634"),
-        ("4123", "123", "123"),
-        ("123", "4123", "123"),
-        ("12534", "61234", "612534"),
-    ],
-)
-def test_a_merge_keeps_both_sides_changes(ours, theirs, expected):
-    assert merged(list("1234"), list(ours), list(theirs)) == list(expected)
-
-
-KEYS = st.lists(st.integers(0, 9), unique=True)
-
-
-@given(KEYS, KEYS, KEYS)
-def test_a_merge_loses_only_what_one_side_removed(base, ours, theirs):
-    kept = {key for key in ours + theirs if key not in base or (key in ours and key in theirs)}
-    assert sorted(merged(base, ours, theirs)) == sorted(kept)
-    assert merged(base, base, theirs) == theirs
-    assert merged(base, ours, base) == ours

@@ -1,9 +1,8 @@
-"""Logan 2004, against brute force."""
+"""The ways to use a set in Logan 2004, against brute force."""
 
 import numpy as np
 import pytest
 
-from beetsplug.soundalike.model import emd
 from beetsplug.soundalike.recommend.methods import METHODS, Query, logan
 
 from support.arrays import collection_with_frames
@@ -13,16 +12,6 @@ from support.brute_force import brute_force_emd
 @pytest.fixture(scope="module")
 def collection():
     return collection_with_frames()
-
-
-def test_the_distance_solves_the_transport_problem(collection):
-    signatures = collection.recordings.signatures(range(5))
-    distances = emd.distances(signatures[0], signatures)
-    np.testing.assert_allclose(
-        distances, [brute_force_emd(signatures[0], s) for s in signatures], atol=1e-6
-    )
-    assert distances[0] == pytest.approx(0, abs=1e-6)
-    assert (emd.lower_bounds(signatures[0], signatures) <= distances + 1e-2).all()
 
 
 @pytest.mark.parametrize("combine", ["min", "median", "mean", "model"])

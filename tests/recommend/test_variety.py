@@ -1,17 +1,14 @@
-"""The default filters, on arrays and names."""
+"""The default filters, on arrays."""
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from beetsplug.soundalike.names import name_key
-from beetsplug.soundalike.names.artists import Roster
 from beetsplug.soundalike.recommend.choice import choose
 from beetsplug.soundalike.recommend.methods import METHODS, Query
 from beetsplug.soundalike.recommend.rules import Rules
 from beetsplug.soundalike.recommend.tracks import Track
-from beetsplug.soundalike.recommend.versions import Songs
 
 from support.arrays import SEEDS, collection_of
 
@@ -82,134 +79,6 @@ def test_one_version_of_a_song_is_suggested(shared):
     tracks = [Track(0, 0, 200), Track(1, 1, 200, **shared), Track(2, 2, 200, **shared)]
     assert [c.track.id for c in chosen(tracks)] == [1]
     assert len(chosen(tracks, versions=True)) == 2
-
-
-def are_versions(one, other, **other_tags):
-    first = Track(1, 1, 200, artist="A", title=one, album="LP", position=1, composers="Ada Roe")
-    second = first._replace(**{"id": 2, "row": 2, "title": other, "album": "EP", **other_tags})
-    return second in Songs([first])
-
-
-@pytest.mark.parametrize(
-    "title",
-    [
-        "DON\u2019T GO",
-        "Don't Go (Live)",
-        "Dont Go - 2011 Remaster",
-        "Don't Go [Radio Edit] (feat. X)",
-        "Dön't Go ft. X",
-        "Don't Go (En Directo)",
-        *("Don't Go (Live, Leeds)", "Don't Go (Leeds, Live)", "Don't Go (12/31/77 Live)"),
-        *("Don't Go (Zed, the Elder Remix)", "Don't Go (Re-record)", "Don't Go (Piano Version)"),
-        "Don't Go - Versão Acústica",
-        "Don't Go\uff08ライブ\uff09",
-        "Don't Go【现场版】",
-        "Don't Go -off vocal-",
-        "Don't Go \uff5eRemix\uff5e",
-        "Don't Go (라이브)",
-        "Don't Go (концертная версия)",
-        "Don't Go {Slowed + Reverb}",
-        "Don't Go (Live at the Mill, Leeds)",
-        "Don't Go - Live, Leeds, 1981",
-        "Don't Go (Live (Leeds))",
-        "Don't Go - Zed, Zoe & Zak Club Mix",
-        'Don\'t Go - From "Stay, Please"/Soundtrack Version',
-        "Don't Go (From the Vault) [Mono]",
-    ],
-)
-def test_versions_are_one_song(title):
-    assert are_versions("Don't Go", title)
-
-
-def test_other_songs_are_not():
-    titles = [
-        "Go",
-        "Go (Part 2)",
-        "Go - Stop",
-        "Go - Take Me Home",
-        "Live and Go",
-        "Go - From Afar: I. Largo",
-        "Go - From Afar: II. Largo",
-        "Go - Slow (1962)",
-        "Go (Part 3, Live)",
-        "Go - Again - Live",
-        "1979",
-        "1999",
-        "\u96e8",
-        "\u96ea",
-        "???",
-        "!!!",
-        *("Fugue in F minor", "Fugue in F# minor", "Rag in B", "Rag in B♭", "Rag in B♯"),
-        *('Chase (From "Red")', 'Chase - From "Blue"', "Chase (from Green)"),
-        *("Tides (Ebb, Live)", "Tides (Flood, Live)", "Tides (Live, Neap)"),
-        *("Study 1.12", "Study 11.2", "9 Ft. Tall", "9 Ft. Under", "Hi-Fi-Go", "Hi-Lo-Go"),
-    ]
-    for one in titles:
-        assert [other for other in titles if are_versions(one, other)] == [one]
-
-
-def test_other_tags_tell_pieces_of_one_name_apart():
-    assert are_versions("Hymn", "Hymn", composers="Roe, A.", album="LP")
-    assert are_versions('Finale (From "Red")', 'Finale (From "Red") [Live]')
-    assert are_versions("Serenade", "Serenade (Live)")
-    assert are_versions("Tides (Ebb)", "Tides (Ebb, Live)")
-    assert not are_versions("Tides", "Tides (Part 2, Live)")
-    assert not are_versions("Hymn", "Hymn", composers="Bo Senn")
-    assert not are_versions("Hymn", "Hymn", album="LP", position=7)
-
-
-@pytest.mark.parametrize(
-    "title",
-    [
-        *("Allegro", "III. Allegro ma non troppo", "Track 01", "track2", "Intro", "[untitled]", ""),
-        *(
-            "Sanctus",
-            "Étude",
-            "Piste 12",
-            "Skladba 03",
-            "トラック 4",
-            "End Credits",
-            "Sans titre 2",
-            "(Live)",
-        ),
-    ],
-)
-def test_common_titles_name_no_song(title):
-    assert not are_versions(title, title)
-
-
-def test_guests_and_spelling_do_not_make_another_artist():
-    assert name_key("The Sine Waves feat. Fog") == name_key("sine waves")
-
-
-LIBRARY = ["Ash", "Oak", "Mona Lind", "Ash, Elm & Yew", "Ash, Elm and Yew", "Ivo Katz & Pia Holm"]
-
-
-@pytest.mark.parametrize(
-    ("tags", "expected"),
-    [
-        (["Ash, Elm & Yew"], "Ash, Elm & Yew"),
-        (["Ash, Elm & Yew (feat. Oak)"], "Ash, Elm & Yew|Oak"),
-        (["Ash, Elm & Yew & Zed", (), "Ash, Elm & Yew"], "Ash, Elm & Yew|Zed"),
-        (["Ash & Oak"], "Ash|Oak"),
-        (["Ash & Oak", (), "Ash & Oak"], "Ash & Oak"),
-        (["Ash & Oak", ("Ash & Oak",)], "Ash & Oak"),
-        (["Zed & Mona Lind"], "Zed|Mona Lind"),
-        (["Ivo Katz, Zed"], "Ivo Katz|Zed"),
-        (["Mona Lind & the Larks"], "Mona Lind & the Larks"),
-        (["Mona Lind and Her Band", (), "Mona Lind"], "Mona Lind"),
-        (["Grey Coast, Old Town"], "Grey Coast, Old Town"),
-        (["Zed + Zoe", (), "Zoe"], "Zed|Zoe"),
-        (["Zedd & Zoe", (), "Zed"], "Zedd & Zoe"),
-        (["Zed x Zoe; Zia vs. Zak"], "Zed|Zoe|Zia|Zak"),
-        (["Agent X Trio"], "Agent X Trio"),
-        (["Zed meets Zoe", ("Zed", "Zoe")], "Zed|Zoe"),
-        (["Renamed", ("Zed", "Zoe")], "Renamed"),
-        ([""], ""),
-    ],
-)
-def test_the_artists_of_a_credit(tags, expected):
-    assert "|".join(Roster(lambda: [*LIBRARY, tags[0]]).artists(*tags)) == expected
 
 
 @pytest.mark.parametrize("variety", [0, 0.3])

@@ -1,4 +1,4 @@
-"""Listening history, as exporters and spreadsheets write it."""
+"""Listening history, as exporters and spreadsheets write it, and what is learned from it."""
 
 import json
 import zipfile
@@ -9,6 +9,8 @@ from beetsplug.soundalike.errors import SoundalikeError
 from beetsplug.soundalike.playlists.history import Listen, read_history, runs
 from beetsplug.soundalike.playlists.listening import ListenMatcher, run_weight
 from beetsplug.soundalike.playlists.lookup import Known
+
+from support.demo import SEED
 
 START = 1_706_724_000  # 2024-01-31 18:00 UTC.
 LISTENS = [(START, "Björk", "Jóga"), (START + 300, "A, B", "Two")]
@@ -139,3 +141,23 @@ def test_a_listen_matches_the_closest_version():
     ]
     found = [matcher.match(Listen(0, "Band feat. X", *one)) for one in heard]
     assert [track and track.id for track in found] == [0, 1, 1, 3, None, None]
+
+
+def test_history_is_learned_as_runs_with_album_plays_discounted(beets):
+    sittings = [
+        [("Extra Lives", title) for title in ("Dawn", "Noon", "Dusk", "Night")],
+        [("Extra Lives", "Dawn"), ("Not Owned", "Song"), ("Fog Machines", "Dusk")],
+        [("Low Passes", "Dawn"), ("Slow Tides", "Dawn")],
+    ]
+    rows = [
+        f"{a},{t},2024-01-0{day} 10:0{i}"
+        for day, run in enumerate(sittings, 1)
+        for i, (a, t) in enumerate(run)
+    ]
+    (beets.home / "plays.csv").write_text("\n".join(["artist,title,time", *rows]))
+    beets.configure(history="plays.csv")
+    results = beets.json("similar", *SEED, "--method", "cooccurrence", "--variety", 0)
+    assert [r["artist"] for r in results] == ["Fog Machines", *["Extra Lives"] * 3]
+    assert results[0]["score"] >= 5 * results[1]["score"]
+    assert "3 listening runs" in (report := beets.learn())
+    assert "1 of 9 listens not matched\n    Not Owned - Song" in report

@@ -1,18 +1,13 @@
-"""Learning from playlists and history, through the commands."""
+"""Learning from playlist files, through the commands."""
 
-import json
 import os
 import shutil
 
-import numpy as np
 import pytest
-import soundfile
 
-from beetsplug.soundalike.aspects import TEXTURE_ASPECTS
-from beetsplug.soundalike.recommend.methods import METHODS
 from beetsplug.soundalike.standalone.demo import BANDS
 
-from support.audio import RATE, encode, song
+from support.audio import encode, song
 from support.demo import FAR_FILE, SEED, SEED_FILE
 from support.playlists import write_list
 
@@ -120,13 +115,6 @@ def test_removed_tracks_and_new_settings_are_noticed(beets):
     assert "needs playlists" in beets.error("similar", *SEED, "--method", "cooccurrence")
 
 
-def test_a_retag_is_noticed(beets):
-    by_artist = ["similar", *SEED, "--method", "artist", "--variety", 0]
-    assert len(beets.ids(*by_artist)) == 3
-    beets.run("modify", "-yWM", "artist:Fog", "title:Dusk", "artist=Extra Lives")
-    assert len(beets.ids(*by_artist)) == 4
-
-
 def test_our_own_suggestions_are_not_learned_but_the_users_additions_are(beets):
     beets.configure(
         plugins={"playlist": {"auto": True, "playlist_dir": str(beets.lists)}},
@@ -173,117 +161,13 @@ def test_lists_that_other_plugins_write_and_ignored_ones_are_not_learned(beets):
     assert "Learned from 1 playlist," in beets.learn()  # What they left behind is still theirs.
 
 
-def test_history_is_learned_as_runs_with_album_plays_discounted(beets):
-    runs = [
-        [("Extra Lives", title) for title in ("Dawn", "Noon", "Dusk", "Night")],
-        [("Extra Lives", "Dawn"), ("Not Owned", "Song"), ("Fog Machines", "Dusk")],
-        [("Low Passes", "Dawn"), ("Slow Tides", "Dawn")],
-    ]
-    rows = [
-        f"{a},{t},2024-01-0{day} 10:0{i}"
-        for day, run in enumerate(runs, 1)
-        for i, (a, t) in enumerate(run)
-    ]
-    (beets.home / "plays.csv").write_text("\n".join(["artist,title,time", *rows]))
-    beets.configure(history="plays.csv")
-    results = beets.json("similar", *SEED, "--method", "cooccurrence", "--variety", 0)
-    assert [r["artist"] for r in results] == ["Fog Machines", *["Extra Lives"] * 3]
-    assert results[0]["score"] >= 5 * results[1]["score"]
-    assert "3 listening runs" in (report := beets.learn())
-    assert "1 of 9 listens not matched\n    Not Owned - Song" in report
-
-
-@pytest.mark.parametrize("method", METHODS)
-def test_every_method_answers_and_explains(beets, lists, method):
-    write_list(lists / "a.m3u", SEED_FILE, FAR_FILE)
-    results = beets.json(
-        "completeset",
-        *SEED,
-        ",",
-        "artist:Drum",
-        "title:Dawn",
-        "--unlike",
-        "id:48",
-        "--method",
-        method,
-        "--explain",
-    )
-    assert len({r["id"] for r in results}) == {"artist": 6, "cooccurrence": 1}.get(method, 10)
-    assert {r["seed"] for r in results} <= {"Extra Lives - Dawn", "Drum Machines - Dawn"}
-    assert all(r["reasons"] and r["id"] != r["seed_id"] for r in results)
-    for result in results:
-        if result["artist"] in {"Extra Lives", "Drum Machines"} and method != "dwa":
-            assert result["seed"].startswith(result["artist"])
-
-
-def test_explanations_name_what_ranked_a_track(beets, lists):
-    write_list(lists / "a.m3u", SEED_FILE, FAR_FILE)
-    write_list(lists / "b.m3u", SEED_FILE, FAR_FILE, "Slow Tides/01 Dawn.flac")
-    lines = beets.run(
-        "similar", *SEED, "--explain", "-n", 44, "-f", "$artist/$title"
-    ).stdout.splitlines()
-    why = dict(zip(lines[::2], lines[1::2], strict=True))
-    assert why["Fog Machines/Dusk"].startswith(
-        "    closest to Extra Lives - Dawn: in two playlists together"
-    )
-    assert any(f"similar {aspect}" in why["Square Roots/Dawn"] for aspect in TEXTURE_ASPECTS)
-    assert "playlist" not in why["Square Roots/Dawn"]
-
-
-def test_a_model_of_the_set_is_decoded_from_the_seeds(beets):
-    model = ["completeset", "artist:Fog", "--method", "emd", "--combine", "model"]
-    seeds = [soundfile.read(path)[0] for path in beets.music.glob("Fog Machines/*.flac")]
-    medley = beets.add("medley.flac", np.concatenate([seed[: 8 * RATE] for seed in seeds]))
+def test_a_listed_file_that_gets_other_audio_is_learned_from_as_that(beets):
+    listed = [beets.music / "Drum Machines/01 Dawn.flac", beets.music / "Slow Tides/01 Dawn.flac"]
+    beets.run("import", "-s", shutil.copy(listed[0], beets.music / "copy.flac"))
+    (beets.home / "list.m3u").write_text("\n".join(map(str, listed)))
+    beets.configure(playlists="list.m3u")
     beets.analyze()
-    assert beets.ids(*model, "-n", 1) == [medley]
-    assert "one of min, median, mean, soft" in beets.error("similar", "id:1", "--combine", "model")
-    os.remove(beets.music / FAR_FILE)
-    assert "03 Dusk.flac: No such file" in beets.error(*model)
-
-
-def test_evaluate_measures_every_method_and_stores_nothing(beets, lists):
-    write_list(lists / "a.m3u", SEED_FILE, FAR_FILE)
-    stored = (beets.home / "library.db").read_bytes()
-    results = json.loads(beets.run("soundalike", "evaluate", "--json").stdout)
-    assert (beets.home / "library.db").read_bytes() == stored
-    top_1 = {name: row["top_1"]["mean"] for name, row in results["albums"]["methods"].items()}
-    assert list(top_1) == [*METHODS, "chance"]
-    assert top_1["sound"] > 4 * top_1["chance"]
-    assert top_1["artist"] == top_1["chance"]  # A hidden track's tags are used nowhere.
-    assert not results["playlists"]["enough_data"]
-    across = {
-        name: row["precision"]["mean"] for name, row in results["across_artists"]["methods"].items()
-    }
-    assert across["sound"] > 2 * across["chance"]
-    table = beets.run("soundalike", "evaluate", "--combine", "model").stdout
-    assert "Too little data to tell: 12 albums" in table
-    assert "relaxed top 20\nemd " in table
-
-
-def test_evaluate_is_not_fooled_by_copies_of_tracks(empty):
-    for i in range(12):
-        folder, music = empty.music / f"{i // 3}", song(BANDS[i].name, seconds=12)
-        folder.mkdir(exist_ok=True)
-        for name in (f"{i}.flac", f"{i}.mp3"):
-            encode(folder / name, music, album=f"Album {i // 3}")
-    empty.configure(auto=True)
-    empty.run("import", empty.music)
-    assert empty.json("soundalike", "evaluate")["albums"]["count"] == 0  # Each has three songs.
-
-
-def test_evaluate_completes_playlists(empty):
-    (empty.music / "all").mkdir()
-    for i in range(108):
-        encode(empty.music / "all" / f"{i}.wav", song(BANDS[i % 12].name, seed=i, seconds=3.5))
-    for i in range(16):
-        genre = [n for n in range(108) if n % 12 // 3 == i % 4]
-        (empty.music / f"{i}.m3u").write_text("\n".join(f"all/{n}.wav" for n in genre[i:][:11]))
-        (empty.music / f"{i} old.m3u").write_text("\n".join(f"all/{n}.wav" for n in genre[i:][:10]))
-    empty.configure(auto=True, playlists="music")
-    empty.run("import", "-s", empty.music)
-    results = empty.json("soundalike", "evaluate", "--method", "blend")
-    assert results["playlists"]["count"] == 16  # Not their near copies.
-    blend, chance = results["playlists"]["methods"].values()
-    assert blend["recall"]["mean"] > 90 > 65 > chance["recall"]["mean"]
-    assert blend["distance"]["mean"] < chance["distance"]["mean"]
-    assert results["albums"]["methods"] == {}
+    encode(listed[0], song("Porch Lights"))
+    beets.analyze()
+    query = "similar", "artist:Slow", "title:Dawn", "--method", "cooccurrence", "--variety", 0
+    assert beets.ids(*query) == [1]

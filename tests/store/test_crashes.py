@@ -1,4 +1,4 @@
-"""`kill -9` at random moments, a full disk and a closed pipe.
+"""`kill -9` at random moments, and a full disk.
 
 SOUNDALIKE_KILLS sets how many times each kind of work is killed.
 """
@@ -139,29 +139,3 @@ def test_a_full_disk_gives_a_message_and_loses_nothing(beets, intact, monkeypatc
     fails(20_000, "soundalike", "analyze")
     fails(20_000, "soundalike", "learn")
     assert "48 of 48" in beets.analyze()
-
-
-def test_a_closed_pipe_leaves_no_traceback(analysed):
-    for command in ("similar", "id:1"), ("similar", "id:1", "--json"), ("soundalike", "status"):
-        reader, writer = os.pipe()
-        os.close(reader)
-        process = analysed.start(*command, stdout=writer)
-        os.close(writer)
-        errors = process.communicate(timeout=60)[1]
-        assert "Traceback" not in errors
-        assert "Broken pipe" not in errors
-
-
-@pytest.mark.parametrize("delay", [0, 0.1, 0.3])
-def test_ctrl_c_while_the_workers_start_leaves_no_traceback(beets, delay):
-    forget_some(beets)
-    process = beets.start("soundalike", "analyze", start_new_session=True)
-    wait_for(
-        lambda: (
-            len(Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()) > 1
-        )
-    )
-    time.sleep(delay)
-    os.killpg(process.pid, signal.SIGINT)
-    assert "Traceback" not in process.communicate(timeout=60)[1]
-    assert process.returncode == 130

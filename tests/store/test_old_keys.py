@@ -12,8 +12,7 @@ from pathlib import Path
 import pytest
 import soundfile
 
-from support.audio import RATE, encode, song, tag, with_a_voice
-from support.client import track_ids
+from support.audio import RATE, song, tag, with_a_voice
 from support.folders import STORED
 
 RELEASED = STORED / "merged"
@@ -45,20 +44,6 @@ def released(empty):
     write_music(empty.music)
     shutil.copy(RELEASED / "library.db", empty.home)
     return empty
-
-
-def test_a_song_and_its_instrumental_are_two_tracks(empty):
-    music = song("Extra Lives", seconds=60)
-    for name in "a.flac", "a.wav":
-        encode(empty.music / name, music, artist="Band", title="Song (Instrumental)")
-        encode(empty.music / f"sung {name}", with_a_voice(music), artist="Band", title="Song")
-    empty.run("import", "-s", empty.music)
-    assert "Analysed 4 tracks." in empty.analyze()
-    with empty.serving() as server:
-        server.post("playlists", ids=empty.ids("ls", "title::Song$"))
-        empty.run("remove", "-f", "title::Song$")
-        empty.analyze()
-        assert track_ids(server.get("playlists/1")) == [None, None]
 
 
 def test_only_what_was_wrongly_merged_is_analysed_again(released):

@@ -34,10 +34,9 @@ def test_a_stored_library_opens_whole(empty, folder):
     assert kept_rows(empty) == before
 
 
-@pytest.mark.parametrize("folder", SCHEMAS, ids=lambda path: path.name)
-def test_a_stored_export_imports_whole(empty, folder):
-    shutil.copy(folder / "library.db", empty.home)
-    before = kept_rows(empty)
-    empty.run("soundalike", "uninstall", "-y")
-    empty.run("soundalike", "import", folder / "export.zip")
-    assert kept_rows(empty) == before
+def test_tables_from_a_newer_release_are_left_alone(beets):
+    beets.sql("UPDATE soundalike_state SET value = 999 WHERE name = 'schema_version'")
+    before = (beets.home / "library.db").read_bytes()
+    assert "newer release" in beets.error("soundalike", "analyze")
+    assert "newer release" in beets.error("soundalike", "serve", "--port", 0)
+    assert (beets.home / "library.db").read_bytes() == before

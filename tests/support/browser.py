@@ -3,6 +3,7 @@
 import re
 from contextlib import contextmanager
 
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from support.programs import find_program
@@ -118,3 +119,12 @@ class Tab:
 def centre(locator):
     box = locator.bounding_box()
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def serious_findings(tab):
+    return [
+        (violation["id"], node["html"], node["failureSummary"])
+        for violation in Axe().run(tab.page).response["violations"]
+        if violation["impact"] in {"serious", "critical"}
+        for node in violation["nodes"]
+    ]

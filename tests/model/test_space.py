@@ -1,0 +1,22 @@
+"""Places in the sound space."""
+
+import numpy as np
+import pytest
+
+from beetsplug.soundalike import model
+from beetsplug.soundalike.model.space import SoundSpace
+
+
+def test_a_track_gets_the_same_place_alone_as_with_others():
+    rng = np.random.default_rng(0)
+    features, halves = rng.normal(size=(30, 4)), rng.normal(size=(30, 2, 9))
+    fit = model.fit(features, halves)
+    together, alone = (
+        model.place(fit, features, halves),
+        model.place(fit, features[7:8], halves[7:8]),
+    )
+    for name in together:
+        np.testing.assert_allclose(alone[name][0], together[name][7], atol=1e-5)
+    space = SoundSpace.within(fit)
+    terms = space.cosine_terms(space.centred(halves[[3, 7]]))
+    assert terms.sum() == pytest.approx(together["sound"][3] @ together["sound"][7], abs=1e-5)
