@@ -8,8 +8,9 @@ from support.waiting import wait_for
 
 def test_foreign_hosts_and_sites_are_refused(server):
     own = urlsplit(server.url).netloc
-    for host in "example.org", "localhost.example.org", "127.0.0.1.example.org", "[", "":
+    for host in "example.org", "localhost.example.org", "127.0.0.1.example.org", "":
         assert server.send("GET", "/api/status", headers={"Host": host}).status == 403
+    assert server.send("GET", "/api/status", headers={"Host": "["}).status == 400  # By waitress.
     assert server.send("GET", "/api/status", headers={"Host": "localhost:1"}).status == 200
     for headers in (
         {"Origin": "http://example.org"},

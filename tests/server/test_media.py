@@ -4,6 +4,7 @@ import io
 import os
 import socket
 from contextlib import ExitStack
+from http.client import IncompleteRead
 from urllib.parse import urlsplit
 
 import av
@@ -66,6 +67,16 @@ def test_paused_players_hold_no_thread_and_can_play_on(beets, long_track):
         with socket.create_connection((address.hostname, address.port), timeout=60) as idle:
             assert idle.recv(1) == b""  # By now the players have been silent for longer.
         assert paused[1].read() == data
+
+
+def test_a_file_that_shrinks_while_it_plays_ends_the_answer(server, beets, long_track):
+    route, _ = long_track
+    with server.connect() as player:
+        player.request("GET", route)
+        with player.getresponse() as response:
+            os.truncate(beets.music / "long.wav", 1000)
+            with pytest.raises(IncompleteRead):
+                response.read()
 
 
 def test_formats_that_browsers_lack_come_as_flac(server, beets):

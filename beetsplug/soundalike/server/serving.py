@@ -23,16 +23,18 @@ CONNECTIONS = 400
 
 
 class PatientChannel(HTTPChannel):
-    """waitress takes a paused player for an idle client, and would hang up as it plays on."""
+    """waitress takes a paused player for an idle client, and would hang up on it."""
 
-    def handle_write(self) -> None:
-        unsent = self.total_outbufs_len
-        reprieved = self.will_close and unsent > 0
-        if reprieved:
-            self.will_close = False
-        super().handle_write()
-        if reprieved and self.total_outbufs_len == unsent:  # The file has shrunk, say.
-            self.handle_close()
+    _last_activity = 0.0
+
+    @property
+    def last_activity(self) -> float:
+        """A client is not idle while part of its answer is unsent."""
+        return float("inf") if self.total_outbufs_len else self._last_activity
+
+    @last_activity.setter
+    def last_activity(self, when: float) -> None:
+        self._last_activity = when
 
 
 def listen(settings: Settings) -> socket.socket:
