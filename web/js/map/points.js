@@ -60,13 +60,22 @@ export class Points {
   }
 
   /**
-   * @param {Point} point
+   * A track and its nearest, `count` in all, however many are equally far.
+   * @param {number} id
    * @param {number} count
    */
-  around({ x, y }, count) {
+  around(id, count) {
+    const centre = this.indices.get(id);
+    if (centre === undefined) return [];
+    const [x, y] = [this.x[centre], this.y[centre]];
     const distances = this.x.map((_, i) => (this.x[i] - x) ** 2 + (this.y[i] - y) ** 2);
-    const farthest = distances.toSorted()[count - 1] ?? Infinity;
-    return this.ids.filter((_, i) => distances[i] <= farthest);
+    distances[centre] = -1;
+    const nearest = distances.toSorted().subarray(0, count);
+    const farthest = nearest[nearest.length - 1];
+    let ties = nearest.length - nearest.indexOf(farthest);
+    return this.ids.filter(
+      (_, i) => distances[i] < farthest || (distances[i] === farthest && ties-- > 0),
+    );
   }
 
   /** @param {number} region */

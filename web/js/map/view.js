@@ -127,7 +127,7 @@ onKeys(canvas, (name) => {
       place && {
         Enter: () => fetchTrack(id).then(previewOrPause),
         A: () => addTrack(id),
-        S: () => select(points.value.around(place, NEIGHBOURS)),
+        S: () => select(points.value.around(id, NEIGHBOURS)),
       }),
   }[name];
 });
