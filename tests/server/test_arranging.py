@@ -1,6 +1,7 @@
 """Outliers, bridges, flow order, and similar albums and artists, through the server."""
 
 from support.client import track_ids
+from support.waiting import wait_for
 
 
 def test_the_same_through_the_api(server, beets):
@@ -18,7 +19,8 @@ def test_the_same_through_the_api(server, beets):
 
     added = beets.ids("completeset", "--playlist", "Mix", "--append", "-n", 2)
     assert ids({"playlist": server.get("playlists/1")})[8:] == added
-    albums = server.get("albums/similar", album=1)["albums"]
-    assert [album["id"] for album in albums] == beets.ids("similar", "-a", "id:1")
+    albums = beets.ids("similar", "-a", "id:1")
+    # The command learns from the new playlist before it answers, and the server in the background.
+    wait_for(lambda: [a["id"] for a in server.get("albums/similar", album=1)["albums"]] == albums)
     artists = server.get("artists/similar", artist="Drum Machines", count=2)["artists"]
     assert {artist["name"] for artist in artists} == {"Low Passes", "Strobe Lights"}
