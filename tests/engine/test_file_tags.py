@@ -154,7 +154,8 @@ def test_one_tag_changes_in_every_format(beets):
     bands = itertools.cycle(BANDS)
     for seed, (name, codec) in enumerate(GENERATED.items(), 500):
         samples = song(next(bands).name, seed)
-        path = encode(folder / name, [samples] * 2, codec=codec, rate=48000, bit_rate=192_000)
+        # At a higher bit rate, the end of a stereo MP3 overflows a buffer in PyAV 19.2's FFmpeg.
+        path = encode(folder / name, [samples] * 2, codec=codec, rate=48000, bit_rate=128_000)
         give_awkward_tags(path)
     beets.run("import", "-s", folder)
     beets.analyze()
