@@ -71,10 +71,14 @@ def test_a_crashed_decoder_costs_one_file(stuck):
 
 @pytest.mark.parametrize("stop", ["SIGINT", "SIGKILL"])
 def test_an_interrupted_run_keeps_its_work(stuck, stop):
-    process = stuck.start("soundalike", "analyze", start_new_session=True)
-    wait_for(lambda: stuck.count_analyses() == 48)
-    os.killpg(process.pid, signal.Signals[stop])
-    assert "Traceback" not in process.communicate(timeout=60)[1]
+    with stuck.start("soundalike", "analyze", start_new_session=True) as process:
+        try:
+            wait_for(lambda: stuck.count_analyses() == 48)
+            os.killpg(process.pid, signal.Signals[stop])
+            assert "Traceback" not in process.communicate(timeout=60)[1]
+        finally:
+            if process.poll() is None:  # Left running, it would fail a later test with warnings.
+                os.killpg(process.pid, signal.SIGKILL)
     assert process.returncode
     assert stuck.sql("PRAGMA integrity_check") == [("ok",)]
     done = stuck.run("similar", "id:2")

@@ -42,5 +42,5 @@ def _main(arguments, environment, folder, streams):
     sys.stdin = streams[0].open(encoding="utf-8")
     for stream, path in zip((sys.stdout, sys.stderr), streams[1:], strict=True):
         os.dup2(os.open(path, os.O_WRONLY | os.O_APPEND), stream.fileno())
-        stream.reconfigure(encoding="utf-8")
+        stream.reconfigure(encoding="utf-8", errors=stream.errors)
     ui.main(arguments)
