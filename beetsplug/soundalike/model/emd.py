@@ -10,16 +10,10 @@ from ..arrays import Floats
 
 def distances(ours: Floats, theirs: Floats) -> Floats:
     """Return the distance from one signature to each of a stack of others."""
-    import ot
+    from .transport import least_costs
 
-    weights, their_weights = _weights(ours), _weights(theirs)
     costs = _divergences(ours.astype(np.float64), theirs.astype(np.float64))
-    return np.array(
-        [
-            ot.emd2(target, weights, cost, center_dual=False, check_marginals=False)
-            for target, cost in zip(their_weights, costs, strict=True)
-        ]
-    )
+    return least_costs(costs, _weights(theirs), np.tile(_weights(ours), (len(theirs), 1)))
 
 
 def lower_bounds(ours: Floats, theirs: Floats) -> Floats:

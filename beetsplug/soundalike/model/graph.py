@@ -6,15 +6,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Ints
+from .neighbours import nearest_points
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 NEIGHBOURS = 20
 MODES = 128
-EXACT_SEARCH_TRACKS = 20_000
 DENSE_SOLVER_TRACKS = 1000
-SEARCHED_CELLS = 16
 WEAKEST_EDGE = 1e-3
 
 
@@ -29,9 +28,7 @@ class SongGraph(NamedTuple):
     def of(cls, points: Floats, *, neighbours: int = NEIGHBOURS, modes: int = MODES) -> "SongGraph":
         from scipy.sparse.csgraph import connected_components
 
-        nearest, lengths = nearest_points(
-            points.astype(np.float32), min(neighbours, len(points) - 1)
-        )
+        nearest, lengths = nearest_points(points, min(neighbours, len(points) - 1))
         # Gaussian weights, each as wide as the neighbourhoods at its two ends.
         reach = lengths.max(axis=1, initial=1e-3)
         weights = np.exp(-(lengths**2) / (reach[:, None] * reach[nearest])).clip(WEAKEST_EDGE)
@@ -88,22 +85,3 @@ def _symmetric(neighbours: Ints, values: Floats) -> "csr_array":
         (values.ravel().astype(np.float64), (sources, neighbours.ravel())), (count, count)
     )
     return edges.maximum(edges.T).tocsr()
-
-
-def nearest_points(points: Floats, count: int, cells: int = SEARCHED_CELLS) -> tuple[Ints, Floats]:
-    import faiss
-
-    tracks, width = points.shape
-    exact = tracks <= EXACT_SEARCH_TRACKS
-    index = faiss.index_factory(width, "Flat" if exact else f"IVF{int(tracks**0.5)},Flat")
-    if not exact:
-        index.train(points)
-        faiss.extract_index_ivf(index).nprobe = cells
-    index.add(points)
-    squares, nearest = index.search(points, count + 1)
-    # In sparse cells it may find too few, and marks the rest with -1.
-    squares, nearest = (np.where(nearest < 0, found[:, :1], found) for found in (squares, nearest))
-    # Among equal points a track need not find itself first, or at all.
-    others = np.argsort(nearest == np.arange(tracks)[:, None], axis=1, kind="stable")[:, :count]
-    lengths = np.sqrt(np.take_along_axis(squares, others, axis=1).clip(0))
-    return np.take_along_axis(nearest, others, axis=1).astype(np.int32), lengths

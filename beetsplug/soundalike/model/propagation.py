@@ -7,10 +7,10 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, diags_array
 
 from ..arrays import Floats, Ints
-from .graph import nearest_points
+from .neighbours import nearest_points
 
 CANDIDATES, NEIGHBOURS = 30, 10
-SEARCHED_CELLS = 6
+SEARCHED_CELLS = 8
 SOFTNESS = 0.2
 HOPS = 3
 DECAY = 0.5
