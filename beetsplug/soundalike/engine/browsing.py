@@ -1,20 +1,137 @@
-"""List tracks, albums and artists for the page."""
+"""Search and list tracks, albums and artists for the page, whatever their accents.
 
-from collections.abc import Collection, Sequence
+Only text is compared here. `store.queries` answers every other term, as it does for a command.
+"""
+
+from collections.abc import Callable, Collection, Sequence
+from functools import lru_cache, partial, reduce
 from typing import NamedTuple
 
 import numpy as np
+from beets.dbcore.query import (
+    AndQuery,
+    FieldQuery,
+    NotQuery,
+    OrQuery,
+    Query,
+    SubstringQuery,
+    TrueQuery,
+)
+from beets.dbcore.sort import Sort
+from beets.library import Item
 from numpy.typing import NDArray
 
 from ..arrays import Ints
-from ..store import files, tracks
+from ..store import files, queries, tracks
 from ..store.database import Database
 from ..track import Track
-from .catalogue import TEXTS, Catalogue
-from .search import Search
+from .catalogue import TEXTS, Catalogue, Column, best_first
 from .tracklists import spread
 
+FIELD_WEIGHTS = {"title": 4, "artist": 4, "album": 3, "albumartist": 3}
+FOLDED_FIELDS = {name for name, kind in Item._fields.items() if kind.query is SubstringQuery} - {
+    "lyrics"
+}  # Too long to hold in memory.
+SEPARATORS = set("-\N{EN DASH}\N{EM DASH}/|")
+
 ALBUM_FIELDS = ("album", "albumartist", "artist")
+
+
+class Search:
+    """Remembers what it reads, so it is made anew when the library changes."""
+
+    def __init__(self, db: Database, catalogue: Catalogue) -> None:
+        self._db, self.catalogue = db, catalogue
+        self._column = lru_cache(8)(self._read_column)
+        self._query = lru_cache(64)(self._read_query)
+        self._sorted = lru_cache(4)(self._read_order)
+        self._term: Callable[[Query], Ints] = lru_cache(64)(self._score_term)
+
+    def scores(self, text: str, fields: Collection[str] = TEXTS) -> Ints:
+        """Score each item, 0 for no match. Plain words are looked for in `fields`."""
+        return self._score(self._query(text)[0], partial(self._word, fields))
+
+    def credit_scores(self, text: str) -> Ints:
+        """Score each of the catalogue's credits. Plain words are looked for in its own name."""
+        places = self.catalogue.credit_places
+
+        def word(query: OrQuery) -> Ints:
+            if type(term := query.subqueries[0]) is SubstringQuery:
+                return self.catalogue.credits.closeness(term.pattern)
+            return self._word(["artist"], query)[places]
+
+        return self._score(self._query(text)[0], word, places)
+
+    def ranked(self, text: str, scores: Ints) -> Ints:
+        """The ids of the items that score, in the order that the query asks for, if any."""
+        catalogue = self.catalogue
+        if sort := self._query(text)[1]:
+            places = best_first(scores.clip(max=1), self._sorted(sort))
+        else:
+            places = best_first(scores, catalogue.order)
+        ids: Ints = catalogue.ids[places]
+        return ids
+
+    def _read_query(self, text: str) -> tuple[Query, Sort]:
+        def first_match(parts: Sequence[str]) -> list[int]:
+            scores = self._score(queries.parse(parts)[0], self._any_word)
+            return [int(scores.argmax())] if scores.any() else []
+
+        return queries.parse(queries.first_reading(self._db, _parts(text), first_match)[0])
+
+    def _any_word(self, query: OrQuery) -> Ints:
+        return self._word(TEXTS, query)
+
+    def _word(self, fields: Collection[str], query: OrQuery) -> Ints:
+        terms = (term for term in query.subqueries if term.field_names & {*fields})
+        return reduce(np.maximum, map(self._term, terms))
+
+    def _score(
+        self,
+        query: Query,
+        word: Callable[[OrQuery], Ints],
+        places: Ints | slice = slice(None),
+    ) -> Ints:
+        """Score the items at `places`. `word` does so for a plain word."""
+        if isinstance(query, NotQuery):
+            return np.asarray(self._score(query.subquery, self._any_word)[places] == 0, np.int16)
+        if not isinstance(query, AndQuery | OrQuery):
+            return self._term(query)[places]
+        parts = query.subqueries
+        if isinstance(query, OrQuery) and isinstance(parts[0], FieldQuery):
+            return word(query)
+        each = np.array([self._score(part, word, places) for part in parts])
+        total: Ints = each.sum(axis=0, dtype=np.int16)
+        return total * each.all(axis=0) if isinstance(query, AndQuery) else total
+
+    def _score_term(self, query: Query) -> Ints:
+        if isinstance(query, TrueQuery):
+            return np.ones(len(self.catalogue.ids), np.int16)
+        if type(query) is SubstringQuery and query.field_name in FOLDED_FIELDS:
+            column = self.catalogue.texts.get(query.field_name) or self._column(query.field_name)
+            return FIELD_WEIGHTS.get(query.field_name, 1) * column.closeness(query.pattern)
+        scores = np.zeros(len(self.catalogue.ids), np.int16)
+        scores[self.catalogue.places_of(queries.matching_ids(self._db, query))] = 1
+        return scores
+
+    def _read_column(self, field: str) -> Column:
+        values = tracks.texts(self._db, field)
+        return Column.of(values.get(item_id, "") for item_id in self.catalogue.ids.tolist())
+
+    def _read_order(self, sort: Sort) -> Ints:
+        return self.catalogue.places_of(queries.ids_in_order(self._db, sort))
+
+
+def _parts(text: str) -> list[str]:
+    """Split a query, and let names such as "Re: Stacks" and "C++" be plain words."""
+    parts = []
+    for part in queries.split_query(text):
+        names_no_field = part[:-1].lstrip("-^").lower() not in {*Item.all_keys(), *Item._types}
+        if part.endswith((":", "+", "-")) and ":" not in part[:-1] and names_no_field:
+            part = part.rstrip(":+-")
+        if not set(part) <= SEPARATORS:
+            parts.append(part)
+    return parts
 
 
 class Album(NamedTuple):

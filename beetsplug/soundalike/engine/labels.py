@@ -14,10 +14,9 @@ from beets.util import syspath
 
 from .. import limits
 from ..errors import SoundalikeError
-from ..model.propagation import UNKNOWN
+from ..model.labels import UNKNOWN, propose
 from ..names import plain
 from ..phrases import shown
-from ..recommend.labels import propose
 from ..store import labels, tracks
 from ..store.database import Database
 from ..store.queries import is_flexible, stored_name
@@ -71,7 +70,8 @@ class Labeller:
                 f"tracks, with {FEWEST_LABELS} or more different values"
             )
         names = [spelled.most_common(1)[0][0] for spelled in spellings.values()]
-        guesses, chances = propose(snapshot.model, known, snapshot.taste.tags.album)
+        sound, hubness = snapshot.model["sound"], snapshot.model["hubness"]
+        guesses, chances = propose(sound, hubness, known, snapshot.taste.tags.album)
         lacking = [i for i in row_of if not values[i][0] and (item_ids is None or i in item_ids)]
         sure = snapshot.rows.tracks_with_ids(i for i in lacking if chances[row_of[i]] >= confidence)
         sure = verifying.unchanged(self._db, sure)

@@ -51,8 +51,8 @@ def _matching(db: Database, words: Sequence[str], *, as_listed: bool) -> list[in
 
 
 def _cure_for(db: Database, words: Sequence[str]) -> str:
+    from .browsing import Search
     from .catalogue import Catalogue
-    from .search import Search
 
     if not tracks.count(db):
         return "add music with `beet import`"

@@ -10,8 +10,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from ..arrays import Floats, Ints
-from .quantiles import knots_of, normal_scores
-from .space import SoundSpace
+from .space import SoundSpace, knots_of, normal_scores
 
 Model = Mapping[str, Floats]
 

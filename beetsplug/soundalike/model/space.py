@@ -1,18 +1,21 @@
 """The sound space, where the cosine of two tracks tells how alike they sound."""
 
 from collections.abc import Mapping
+from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Floats
-from .quantiles import knots_of, normal_scores
 
 DIMENSIONS = 96
 SHRINKAGE = 0.3
 SCATTER_NEIGHBOURS = 3
 HUB_NEIGHBOURS = 10
 SAME_TRACK = 0.999
+
+NORMAL_SCORES = np.linspace(-2.6, 2.6, 27)
+QUANTILES = np.array([NormalDist().cdf(score) for score in NORMAL_SCORES])
 
 
 class SoundSpace(NamedTuple):
@@ -110,3 +113,16 @@ def _nearest(vectors: Floats) -> np.ndarray:
     np.fill_diagonal(similarity, -np.inf)
     count = min(SCATTER_NEIGHBOURS, len(vectors))
     return np.argpartition(similarity, -count)[:, -count:]
+
+
+def knots_of(values: Floats) -> Floats:
+    """Return each column's values at `QUANTILES`, shape (width, quantiles)."""
+    pooled = values.reshape(-1, values.shape[-1]).astype(np.float64)
+    knots: Floats = np.quantile(pooled, QUANTILES, axis=0).T
+    return knots
+
+
+def normal_scores(values: Floats, knots: Floats) -> Floats:
+    """Map values of any scale or skew to a normal distribution."""
+    by_column = zip(np.ascontiguousarray(values.T, np.float64), knots, strict=True)
+    return np.array([np.interp(v, k, NORMAL_SCORES) for v, k in by_column]).T

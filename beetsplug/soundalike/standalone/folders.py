@@ -1,9 +1,12 @@
 """Make a private library list what a folder holds, without touching the files."""
 
+import sqlite3
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager
 from itertools import groupby
 from pathlib import Path
+from threading import Event
 
 from beets.library import Item, Library, ReadError
 from beets.util import displayable_path
@@ -14,6 +17,8 @@ AUDIO_EXTENSIONS = {
     *(".mp3", ".m4a", ".m4b", ".mp4", ".aac", ".alac", ".flac", ".ogg", ".oga", ".opus"),
     *(".wav", ".aif", ".aiff", ".aifc", ".wv", ".ape", ".mpc", ".wma", ".dsf"),
 }
+
+WAIT_SECONDS = 0.2
 
 
 def audio_in(folder: Path) -> Iterator[Path]:
@@ -65,3 +70,19 @@ def _update(lib: Library, known: dict[Path, Item | None]) -> list[str]:
                 item.album_id = album_ids[album]
                 lib.add(item)
     return unreadable
+
+
+@contextmanager
+def turn_at(lock: Path, stop: Event) -> Generator[None]:
+    """Wait until no other process holds `lock`, or until `stop` is set.
+
+    SQLite's lock works on every system, and ends with its process.
+    """
+    with closing(sqlite3.connect(lock, timeout=WAIT_SECONDS)) as connection:
+        while not stop.is_set() and not connection.in_transaction:
+            try:
+                connection.execute("BEGIN IMMEDIATE")
+            except sqlite3.OperationalError as error:
+                if "locked" not in str(error):
+                    raise
+        yield

@@ -24,7 +24,7 @@ from ..commands.options import ACTIONS, user_path
 from ..errors import OptionError, SoundalikeError, using_library
 from ..phrases import counted, listed
 from . import folders
-from .turns import turn_at
+from .folders import turn_at
 
 USAGE = "%(prog)s [options] FOLDER [QUERY] | --demo [QUERY]"
 CONFIG = {

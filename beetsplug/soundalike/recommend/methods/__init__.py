@@ -1,10 +1,9 @@
 """The ways to score every track against a set of seeds, behind one interface."""
 
 from .base import Method, Query
-from .baselines import Artist, Content, Cooccurrence, Hybrid, MinHash
 from .blend import Blend, Sound
-from .dwa import DynamicWeighting
 from .logan import EarthMovers
+from .shao import Artist, Content, Cooccurrence, DynamicWeighting, Hybrid, MinHash
 
 __all__ = ["METHODS", "Method", "Query"]
 
