@@ -1,4 +1,4 @@
-"""The values that options may take, whether they come from a command, a request or a script."""
+"""What options and inputs may be, whether they come from a command, a request or a script."""
 
 from collections.abc import Collection
 from math import inf
@@ -33,6 +33,8 @@ PORT = Limit(0, 65_535)
 # The filters and the flow order compare each track with each other one.
 MOST_FILTERED = MOST_ORDERED = 5000
 
+M3U_EXTENSIONS = {".m3u", ".m3u8"}
+PLAYLIST_EXTENSIONS = {*M3U_EXTENSIONS, ".pls", ".xspf"}
 MOST_PLAYLISTS = 10_000
 MOST_ENTRIES = 50_000
 LONGEST_NAME = 200

@@ -9,7 +9,6 @@ import confuse
 
 from . import limits
 from .limits import Limit
-from .playlists import EXTENSIONS, URL_PREFIX
 
 DEFAULTS = {
     "auto": True,
@@ -30,6 +29,7 @@ DEFAULTS = {
     "password": None,
     "hostnames": [],
 }
+URL_PREFIX = "file:///"
 BASES = ("playlist", "library", "absolute")
 
 
@@ -63,7 +63,9 @@ class Settings(NamedTuple):
     @property
     def playlist_folder(self) -> Path | None:
         """Where new playlists go."""
-        return next((p for p in self.playlists if p.suffix.lower() not in EXTENSIONS), None)
+        return next(
+            (p for p in self.playlists if p.suffix.lower() not in limits.PLAYLIST_EXTENSIONS), None
+        )
 
     @classmethod
     def read(cls) -> "Settings":

@@ -1,4 +1,4 @@
-// The shapes that docs/api.md describes. Only the type checker reads this file.
+// The shapes that docs/reference/json-api.md describes. Only the type checker reads this file.
 
 /**
  * @typedef {{id: number, title: string, artist: string, album: string, album_id: number | null,

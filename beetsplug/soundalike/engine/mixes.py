@@ -13,7 +13,8 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..disk import files_under, write_file
 from ..errors import SoundalikeError, writing_to
-from ..playlists import M3U_EXTENSIONS, marks, styles
+from ..limits import M3U_EXTENSIONS
+from ..playlists import marks, styles
 from ..playlists.reading import playlist_bytes
 from ..playlists.writing import free_path, m3u
 from ..recommend import mixes

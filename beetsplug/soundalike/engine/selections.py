@@ -10,7 +10,7 @@ from beets.dbcore.query import Query
 from beets.library import Item
 
 from ..errors import NoMatchError, SoundalikeError
-from ..playlists import EXTENSIONS
+from ..limits import PLAYLIST_EXTENSIONS
 from ..store import queries, tracks
 from ..store.database import Database
 from .suggestions import Suggestion
@@ -56,7 +56,7 @@ def _cure_for(db: Database, words: Sequence[str]) -> str:
 
     if not tracks.count(db):
         return "add music with `beet import`"
-    if len(words) == 1 and Path(words[0]).suffix.lower() in EXTENSIONS:
+    if len(words) == 1 and Path(words[0]).suffix.lower() in PLAYLIST_EXTENSIONS:
         return "for a playlist, use `beet completeset --playlist`"
     # The page's search overlooks accents, punctuation and the dash in "artist - title".
     with suppress(SoundalikeError):

@@ -11,8 +11,9 @@ import numpy as np
 from beets.library import Item
 
 from ..errors import NotFoundError, SoundalikeError, naming
+from ..limits import M3U_EXTENSIONS, PLAYLIST_EXTENSIONS
 from ..phrases import shown
-from ..playlists import EXTENSIONS, M3U_EXTENSIONS, Slot, ids_in
+from ..playlists import Slot, ids_in
 from ..playlists.paths import causes_of
 from ..playlists.text import readable
 from ..playlists.writing import check_target
@@ -126,7 +127,7 @@ def named(db: Database, saved: "SavedPlaylists", name: str | Path) -> Tracklist:
     if playlist_id := playlists.id_named(db, str(name)):
         return from_saved(saved, saved.open(playlist_id))
     # The name may lack its extension, as MPD's do.
-    names = [f"{name}{extension}" for extension in ("", *sorted(EXTENSIONS))]
+    names = [f"{name}{extension}" for extension in ("", *sorted(PLAYLIST_EXTENSIONS))]
     for root in db.settings.playlists:
         for path in [root] if root.name in names and root.is_file() else map(root.joinpath, names):
             if os.path.isfile(path):
@@ -144,7 +145,7 @@ def from_file(db: Database, matcher: "Matcher", given: Path | BinaryIO) -> Track
         )
         origin = path if path and path.is_file() else files.origin_of(db, data)
         file = files.read(db, matcher, data, origin.suffix if origin else "", origin)
-        if path and path.suffix.lower() not in {"", *EXTENSIONS} and not any(file.tracks):
+        if path and path.suffix.lower() not in {"", *PLAYLIST_EXTENSIONS} and not any(file.tracks):
             raise reading.unknown_kind(path.suffix)
     marks.remember(db, file.marks)
     # The other formats have no place for the mark that keeps suggestions from being learned.

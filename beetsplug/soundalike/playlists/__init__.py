@@ -3,9 +3,6 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-M3U_EXTENSIONS = {".m3u", ".m3u8"}
-EXTENSIONS = {*M3U_EXTENSIONS, ".pls", ".xspf"}
-URL_PREFIX = "file:///"
 OUR_COMMENT = "#SOUNDALIKE-"
 # Stands before an entry that this plugin chose, followed by that entry's label.
 SUGGESTED = "#SOUNDALIKE-SUGGESTED:"

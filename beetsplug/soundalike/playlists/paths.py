@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
-from . import URL_PREFIX
+from ..settings import URL_PREFIX
 from .text import is_legacy
 
 # A line of UTF-8 can hold neither line breaks nor the bytes of another encoding.

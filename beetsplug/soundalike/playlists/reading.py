@@ -9,8 +9,8 @@ from typing import BinaryIO
 from xml.etree import ElementTree
 
 from ..errors import SoundalikeError
-from ..limits import LARGEST_PLAYLIST_MB
-from . import EXTENSIONS, SUGGESTED, Entry
+from ..limits import LARGEST_PLAYLIST_MB, PLAYLIST_EXTENSIONS
+from . import SUGGESTED, Entry
 from .text import check_size, decode_exactly, read_bytes, readable
 
 EXTINF = re.compile(r'#EXTINF:\s*([\d.]*)(?:[^,"]|"[^"]*")*,(.*)', re.IGNORECASE)
@@ -20,7 +20,10 @@ LIKE_A_PATH = re.compile(r'.*\.[a-z]\w{1,4}"?$|[^,;"\t<]*[/\\:][^,;"\t]*$', re.I
 
 
 def playlist_bytes(path: Path) -> bytes:
-    if path.suffix.lower() not in EXTENSIONS and path.stat().st_size > LARGEST_PLAYLIST_MB * 10**6:
+    if (
+        path.suffix.lower() not in PLAYLIST_EXTENSIONS
+        and path.stat().st_size > LARGEST_PLAYLIST_MB * 10**6
+    ):
         raise unknown_kind(path.suffix)
     return read_bytes(path, largest_mb=LARGEST_PLAYLIST_MB)
 
@@ -33,7 +36,7 @@ def piped_bytes(pipe: BinaryIO) -> bytes:
 
 def parse_exactly(data: bytes, extension: str) -> list[Entry]:
     """Return entries that can be written back in the bytes that they had."""
-    if (extension := extension.lower()) not in EXTENSIONS:
+    if (extension := extension.lower()) not in PLAYLIST_EXTENSIONS:
         extension = _format_of(data, extension)
     text = decode_exactly(data)[0]
     if extension == ".xspf":

@@ -11,7 +11,8 @@ from pathlib import Path
 
 from ..disk import check_free, replacing, write_file
 from ..errors import ConflictError, SoundalikeError, writing_to
-from . import M3U_EXTENSIONS, NOTE, SUGGESTED, Entry
+from ..limits import M3U_EXTENSIONS
+from . import NOTE, SUGGESTED, Entry
 from .text import encode
 
 # Players pass over hidden folders, and over files with this extension.

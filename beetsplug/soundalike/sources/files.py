@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..disk import Stamp, names_under
+from ..limits import PLAYLIST_EXTENSIONS
 from ..phrases import shown
-from ..playlists import EXTENSIONS
 from ..store.database import Database
 from ..store.sources import Source
 from . import ALBUM_WEIGHT, Found, Reading
@@ -66,12 +66,14 @@ def _playlists_in(root: str, known: Sequence[str], *, thorough: bool) -> Iterato
         return
     inside = os.path.join(root, "")
     found = set(
-        names_under(root, EXTENSIONS, most_folders=None if thorough else QUICK_LOOK_FOLDERS)
+        names_under(
+            root, PLAYLIST_EXTENSIONS, most_folders=None if thorough else QUICK_LOOK_FOLDERS
+        )
     )
     unseen = {path for path in known if path not in found and path.startswith(inside)}
     # Folders that hold known playlists are the likeliest to get new ones.
     for folder in sorted(set(map(os.path.dirname, unseen)))[:QUICK_LOOK_FOLDERS]:
-        found.update(names_under(folder, EXTENSIONS, most_folders=1))
+        found.update(names_under(folder, PLAYLIST_EXTENSIONS, most_folders=1))
     yield from (path for path in found | unseen if path[path.rfind(os.sep) + 1] != ".")
 
 

@@ -9,12 +9,12 @@ from typing import Literal, NamedTuple
 from msgspec import structs
 
 from ...errors import SoundalikeError, naming
-from ...limits import MOST_ENTRIES
+from ...limits import M3U_EXTENSIONS, MOST_ENTRIES
 from ...store import tracks
 from ...store.database import Database
 from ...store.marks import Marks
 from ...track import Track
-from .. import M3U_EXTENSIONS, Entry, files, generated, mending, rewriting, styles
+from .. import Entry, files, generated, mending, rewriting, styles
 from ..contents import Contents, Member, Order, Reference, Spelling
 from ..edits import Edit
 from ..matching import Matcher

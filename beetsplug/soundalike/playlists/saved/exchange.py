@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from ...disk import Stamp, write_file
 from ...errors import ConflictError, EncodingError, LibraryBusyError, SoundalikeError, naming
+from ...limits import M3U_EXTENSIONS, PLAYLIST_EXTENSIONS
 from ...phrases import shown
 from ...store import cache, playlists, sources
 from ...store import marks as stored_marks
 from ...store.database import Database
-from .. import EXTENSIONS, M3U_EXTENSIONS, Entry, files, marks, rewriting, styles
+from .. import Entry, files, marks, rewriting, styles
 from ..contents import Member, Spelling
 from ..edits import Edit
 from ..mending import Mender
@@ -65,7 +66,7 @@ class PlaylistFiles:
             )
 
     def upload(self, name: str, data: bytes, token: str = "") -> Playlist:
-        if Path(name).suffix.lower() not in EXTENSIONS:
+        if Path(name).suffix.lower() not in PLAYLIST_EXTENSIONS:
             with naming(name):
                 raise unknown_kind(Path(name).suffix)
         origin = files.origin_of(self._db, data, name)
