@@ -159,7 +159,18 @@ TYPE_SOURCES = (
            examples, unanalysed, suggested, skipped, skipped GLOB '* writes it'
        FROM soundalike_untyped""",
     "DROP TABLE soundalike_untyped",
-    "UPDATE soundalike_learned SET basis = '{}'",  # It is the JSON of `cache.Versions` now.
+)
+
+# `basis` becomes the JSON of `cache.Versions`. The graph, which is slow to build, still holds.
+_BASIS_PARTS = """'["' || replace(basis, '/', '","') || '"]'"""
+TYPE_VERSIONS = (
+    "UPDATE soundalike_learned SET basis = '{}' WHERE kind != 'graph'",
+    f"""UPDATE soundalike_learned SET basis = json_object(
+            'code', 2,
+            'model', CAST(json_extract({_BASIS_PARTS}, '$[1]') AS INTEGER),
+            'parts', CAST(json_extract({_BASIS_PARTS}, '$[2]') AS INTEGER),
+            'weights', json_extract({_BASIS_PARTS}, '$[3]'))
+        WHERE kind = 'graph'""",
 )
 
 ADD_DESCRIPTORS = (
@@ -213,6 +224,7 @@ MIGRATIONS = (
     Migration(ADD_OLD_KEYS),
     Migration(ADD_RECEIPTS_AND_MARKS),
     Migration(TYPE_SOURCES),
+    Migration(TYPE_VERSIONS),
     Migration(ADD_DESCRIPTORS),
     Migration(MOVE_DESCRIPTORS, work_left="SELECT 1 FROM soundalike_unsplit LIMIT 1"),
     Migration(["DROP TABLE soundalike_unsplit"]),
