@@ -57,7 +57,7 @@ def test_a_mistyped_key_is_named_with_the_likely_one(beets):
     )
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/recipes.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/guides/other-programs.md"])
 def test_the_manuals_lists_of_plugins_keep_musicbrainz(empty, page):
     text = (CHECKOUT / page).read_text("utf-8")
     (line,) = re.findall("^plugins:.*", text, re.MULTILINE)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from beetsplug.soundalike.library.workers.tasks import SCHEDULER_GONE
+from beetsplug.soundalike.analysis import SCHEDULER_GONE
 
 from support.audio import song
 from support.linux import linux_only
@@ -52,11 +52,6 @@ def blocked(workers):
     return None
 
 
-def stored(beets):
-    columns = "audio_key, seconds, fingerprint, features, halves, signature"
-    return beets.sql(f"SELECT {columns} FROM soundalike_analyses ORDER BY 1")
-
-
 def test_results_equal_local_ones_though_a_worker_is_killed(dask, empty, analysed, tmp_path):
     dask("scheduler")
     workers = [dask("worker"), dask("worker")]
@@ -86,11 +81,11 @@ def test_results_equal_local_ones_though_a_worker_is_killed(dask, empty, analyse
     blocking.symlink_to(real)
     worker.kill()
     assert "48 of 48 tracks ready" in process.communicate(timeout=120)[1]
-    assert stored(empty) == stored(analysed)
+    assert empty.analyses() == analysed.analyses()
 
     empty.add("new.flac", song("Sine Waves"))
     (other := tmp_path / "other.py").write_text(
-        "from beetsplug.soundalike import audio\naudio.WORKER_VERSION = 999\n"
+        "from beetsplug.soundalike.audio import analyse\nanalyse.WORKER_VERSION = 999\n"
     )
     next(one for one in workers if one is not worker).kill()
     dask("worker", "--preload", other)

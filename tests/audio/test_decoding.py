@@ -9,9 +9,8 @@ import pytest
 import soundfile
 
 from beetsplug.soundalike.audio.analyse import analyse_file
-from beetsplug.soundalike.audio.excerpts import read_excerpts
-from beetsplug.soundalike.audio.mono import read_mono
-from beetsplug.soundalike.audio.sources import SndfileSource, open_source
+from beetsplug.soundalike.audio.decode import SndfileDecoder, open_decoder
+from beetsplug.soundalike.audio.decode.excerpts import read_excerpts, read_mono
 from beetsplug.soundalike.errors import UnusableAudioError
 
 from support import odd_audio
@@ -21,8 +20,8 @@ from support.odd_audio import BARE_MP3, FORMATS
 
 
 def excerpts(path, **options):
-    with open_source(str(path)) as source:
-        return read_excerpts(source, **options)
+    with open_decoder(str(path)) as decoder:
+        return read_excerpts(decoder, **options)
 
 
 def middles(samples):
@@ -60,9 +59,9 @@ def test_most_of_a_flac_file_is_never_read(tmp_path):
 
 def test_a_seek_in_vorbis_lands_on_the_right_packet(tmp_path):
     path = odd_audio.vorbis_with_split_packets(tmp_path / "a.ogg", clock(60))
-    with open_source(str(path)) as source:
+    with open_decoder(str(path)) as decoder:
         starts = np.arange(5, 55, 1.7)
-        pieces = np.array([read_mono(source, start, 0.5) for start in starts])
+        pieces = np.array([read_mono(decoder, start, 0.5) for start in starts])
     np.testing.assert_allclose(middles(pieces), starts + 0.25, atol=0.06)
 
 
@@ -158,8 +157,8 @@ def test_converting_channels_leaves_no_memory_behind(tmp_path):
 
 def test_vorbis_that_ffmpeg_refuses(tmp_path):
     path = odd_audio.vorbis_with_repeated_headers(tmp_path / "a.ogg", clock(60))
-    with open_source(str(path)) as source:
-        assert isinstance(source, SndfileSource)
+    with open_decoder(str(path)) as decoder:
+        assert isinstance(decoder, SndfileDecoder)
     np.testing.assert_allclose(middles(excerpts(path).samples), [5, 15, 25, 35, 45, 55], atol=0.6)
 
 
@@ -210,8 +209,8 @@ def test_any_name_is_one_local_file(tmp_path, monkeypatch, name):
 
 @pytest.mark.parametrize("name", ["full.ape", "full.mpc", "full.dsf"])
 def test_formats_that_ffmpeg_cannot_write(public_files, name):
-    with open_source(str(next(public_files.rglob(name)))) as source:
-        samples = read_mono(source, 0, 5)
-        assert len(samples) / RATE == pytest.approx(source.seconds, abs=0.1)
+    with open_decoder(str(next(public_files.rglob(name)))) as decoder:
+        samples = read_mono(decoder, 0, 5)
+        assert len(samples) / RATE == pytest.approx(decoder.seconds, abs=0.1)
     assert np.isfinite(samples).all()
     assert len(samples) > RATE / 200

@@ -10,9 +10,8 @@ import scipy.stats
 from hypothesis import given
 from hypothesis import strategies as st
 
-from beetsplug.soundalike.aspects import FEATURE_ASPECTS, TEXTURE_ASPECTS
-from beetsplug.soundalike.audio import logan, shao, texture
 from beetsplug.soundalike.audio.analyse import describe
+from beetsplug.soundalike.audio.descriptors import LOGAN, SHAO, TEXTURE, logan, shao, texture
 from beetsplug.soundalike.audio.spectrum import Spectrum
 
 from support.audio import RATE, song
@@ -28,7 +27,7 @@ def excerpts_of(samples):
 
 def features_of(samples):
     values = shao.features(Spectrum.of(excerpts_of(samples)))
-    return dict(zip(shao.FEATURE_NAMES, values, strict=True))
+    return dict(zip(SHAO.columns, values, strict=True))
 
 
 @pytest.fixture(scope="module")
@@ -51,12 +50,15 @@ def test_there_are_80_features_with_distinct_names(features):
 
 
 def test_every_descriptor_has_an_aspect(music):
-    assert len(FEATURE_ASPECTS) == 80
-    assert FEATURE_ASPECTS[shao.FEATURE_NAMES.index("wavelet7_mean")] == "bass"
+    assert len(SHAO.columns) == 80
+    assert SHAO.columns["wavelet7_mean"] == "bass"
     spectrum = Spectrum.of(music)
-    families = texture.timbre, texture.dynamics, texture.rhythm, texture.partials, texture.harmony
-    widths = [np.hstack(list(family.describe(spectrum))).shape[1] for family in families]
-    assert list(Counter(TEXTURE_ASPECTS).values()) == widths
+    widths = {
+        aspect: np.hstack(list(measure(spectrum))).shape[1]
+        for aspect, (measure, _) in texture.ASPECTS.items()
+    }
+    assert list(widths) == ["timbre", "dynamics", "rhythm", "tone", "harmony"]
+    assert list(Counter(TEXTURE.columns.values()).items()) == list(widths.items())
 
 
 def test_short_time_features_equal_librosa(music, features):
@@ -170,7 +172,6 @@ def test_the_signature_keeps_the_mean_of_the_frames(music):
 )
 def test_any_samples_give_descriptors_that_fit_their_storage(pattern, stretch, width):
     samples = np.resize(np.repeat(np.float32(pattern), stretch), (6, width))
-    analysis = describe(Spectrum.of(samples), 30)
-    assert np.isfinite(analysis.features).all()
-    assert np.isfinite(analysis.halves.astype(np.float16)).all()
-    assert np.isfinite(analysis.signature.astype(np.float16)).all()
+    values = describe(Spectrum.of(samples), 30).descriptors
+    for descriptor in SHAO, TEXTURE, LOGAN:
+        assert np.isfinite(descriptor.decode(descriptor.encode(values[descriptor.name]))).all()

@@ -9,6 +9,8 @@ def test_queries_and_other_commands_load_nothing_heavy(analysed, monkeypatch):
         return {line.split("|")[-1].strip() for line in imports.splitlines()}
 
     query = loaded("similar", "id:1")
-    assert "beetsplug.soundalike.library.suggestions" in query
-    assert not query & {"av", "scipy", "pywt", "pebble", "soundfile", "tqdm", "ot", "faiss"}
-    assert "beetsplug.soundalike.library" not in loaded("ls", "id:1")
+    assert "beetsplug.soundalike.engine.suggestions" in query
+    assert not query & {"av", "scipy", "pywt", "pebble", "soundfile", "tqdm", "msgspec", "pylmcf"}
+    assert not loaded("ls", "id:1") & {
+        f"beetsplug.soundalike.{name}" for name in ("api", "engine", "store")
+    }

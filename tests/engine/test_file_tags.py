@@ -15,9 +15,9 @@ from mutagen.apev2 import APEv2
 from mutagen.asf import ASFTags
 from mutagen.mp4 import MP4FreeForm, MP4Tags
 
-from beetsplug.soundalike.audio.ffmpeg import LENIENT_TAGS
+from beetsplug.soundalike.audio.decode.ffmpeg import LENIENT_TAGS
+from beetsplug.soundalike.engine import filetags
 from beetsplug.soundalike.errors import SoundalikeError
-from beetsplug.soundalike.library import filetags
 from beetsplug.soundalike.standalone.demo import BANDS
 
 from support.audio import encode, song

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from beetsplug.soundalike.library.browsing.atlas import Plan, Tally, _named
+from beetsplug.soundalike.engine.atlas import Plan, Tally, _named
 
 from support.audio import song
 from support.waiting import wait_for

@@ -3,7 +3,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from beetsplug.soundalike.library.browsing.column import Column
+from beetsplug.soundalike.engine.catalogue import Column
 from beetsplug.soundalike.names import plain
 
 from support.client import found, sorted_ids

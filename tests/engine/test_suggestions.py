@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import soundfile
 
-from beetsplug.soundalike.aspects import TEXTURE_ASPECTS
+from beetsplug.soundalike.audio.descriptors import TEXTURE
 from beetsplug.soundalike.recommend.methods import METHODS
 
 from support.audio import RATE, encode, song
@@ -68,7 +68,7 @@ def test_explanations_name_what_ranked_a_track(beets, lists):
     assert why["Fog Machines/Dusk"].startswith(
         "    closest to Extra Lives - Dawn: in two playlists together"
     )
-    assert any(f"similar {aspect}" in why["Square Roots/Dawn"] for aspect in TEXTURE_ASPECTS)
+    assert any(f"similar {aspect}" in why["Square Roots/Dawn"] for aspect in TEXTURE.aspects)
     assert "playlist" not in why["Square Roots/Dawn"]
 
 

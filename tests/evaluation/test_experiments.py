@@ -5,7 +5,7 @@ import dataclasses
 import numpy as np
 import pytest
 
-from beetsplug.soundalike.recommend.evaluation import across, albums, chance, playlists
+from beetsplug.soundalike.evaluation import experiments
 from beetsplug.soundalike.recommend.methods import METHODS
 
 from support.arrays import collection_of
@@ -17,13 +17,19 @@ def test_the_sound_space_discounts_what_changes_within_a_song():
     passing_moods = 2 * rng.normal(size=(200, 2, 5)) @ rng.normal(size=(5, 30))
     halves = style + passing_moods + 0.3 * rng.normal(size=(200, 2, 30))
     collection = collection_of(halves.mean(axis=1), halves=halves)
-    scorers = {name: METHODS[name].scores for name in ("sound", "content")} | {"chance": chance}
+    scorers = {name: METHODS[name].scores for name in ("sound", "content")} | {
+        "chance": experiments.chance
+    }
     members, artists = np.arange(200).reshape(20, 10).tolist(), np.arange(200) // 20
-    ranks = albums.complete_albums(lambda _: collection, scorers, members, artists, draws=range(30))
-    top_1 = {name: albums.hits(strict, 1).mean() for name, (strict, _) in ranks.items()}
+    ranks = experiments.complete_albums(
+        lambda _: collection, scorers, members, artists, draws=range(30)
+    )
+    top_1 = {name: experiments.top_shares(strict, 1).mean() for name, (strict, _) in ranks.items()}
     assert top_1["sound"] >= 0.9 > 0.6 > top_1["content"]
     assert top_1["chance"] == pytest.approx(1 / 20, abs=0.02)
-    assert albums.hits(ranks["chance"].relaxed, 1).mean() == pytest.approx(2 / 20, abs=0.03)
+    assert experiments.top_shares(ranks["chance"].relaxed, 1).mean() == pytest.approx(
+        2 / 20, abs=0.03
+    )
 
 
 def test_the_playlist_experiment_hides_each_list_that_it_tests():
@@ -31,7 +37,7 @@ def test_the_playlist_experiment_hides_each_list_that_it_tests():
     members = rng.permutation(1000)[:360].reshape(30, 12)
     whole = collection_of(rng.normal(size=(1000, 4)), members)
     count = METHODS["cooccurrence"].scores
-    results = playlists.complete_playlists(
+    results = experiments.complete_playlists(
         lambda lists: dataclasses.replace(whole, lists=lists),
         {"honest": count, "cheat": lambda _, query: count(whole, query)},
         whole.lists,
@@ -46,6 +52,6 @@ def test_the_playlist_experiment_hides_each_list_that_it_tests():
 
 def test_across_artists_ignores_the_seeds_own_artist():
     groups, artists = np.array([1, 1, 2, 1]), np.array([0, 0, 1, 2])
-    assert across.testable(groups, artists).tolist() == [0, 1, 3]
-    found = across.precisions(None, lambda *_: -np.arange(4.0), [0, 1, 3], groups, artists)
+    assert experiments.testable_rows(groups, artists).tolist() == [0, 1, 3]
+    found = experiments.across_artists(None, lambda *_: -np.arange(4.0), [0, 1, 3], groups, artists)
     assert found == [0.5, 0.5, 1]

@@ -3,8 +3,8 @@
 import pytest
 
 from beetsplug.soundalike.names.titles import work_key
-from beetsplug.soundalike.recommend.tracks import Track
 from beetsplug.soundalike.recommend.versions import Songs
+from beetsplug.soundalike.track import Track
 
 
 @pytest.mark.parametrize(
@@ -25,7 +25,16 @@ def test_what_makes_a_work(work, title, key):
 
 
 def are_versions(one, other, **other_tags):
-    first = Track(1, 1, 200, artist="A", title=one, album="LP", position=1, composers="Ada Roe")
+    first = Track(
+        id=1,
+        row=1,
+        sound_seconds=200,
+        artist="A",
+        title=one,
+        album="LP",
+        number=1,
+        composers="Ada Roe",
+    )
     second = first._replace(**{"id": 2, "row": 2, "title": other, "album": "EP", **other_tags})
     return second in Songs([first])
 
@@ -95,7 +104,7 @@ def test_other_tags_tell_pieces_of_one_name_apart():
     assert are_versions("Tides (Ebb)", "Tides (Ebb, Live)")
     assert not are_versions("Tides", "Tides (Part 2, Live)")
     assert not are_versions("Hymn", "Hymn", composers="Bo Senn")
-    assert not are_versions("Hymn", "Hymn", album="LP", position=7)
+    assert not are_versions("Hymn", "Hymn", album="LP", number=7)
 
 
 @pytest.mark.parametrize(

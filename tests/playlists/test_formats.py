@@ -1,6 +1,7 @@
 """Reading and writing M3U, PLS and XSPF."""
 
 import os
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -8,12 +9,11 @@ from hypothesis import strategies as st
 
 from beetsplug.soundalike.errors import SoundalikeError
 from beetsplug.soundalike.playlists import Entry
-from beetsplug.soundalike.playlists.lookup import Known
-from beetsplug.soundalike.playlists.matching import Matcher
 from beetsplug.soundalike.playlists.paths import PathStyle
-from beetsplug.soundalike.playlists.writing import write_playlist
+from beetsplug.soundalike.playlists.writing import m3u
 
 from support.linux import linux_only
+from support.memory import item, matcher_of
 from support.playlists import read_playlist
 
 TEXT = "#EXTM3U\n#EXTINF:61,Björk - Jóga\nBjörk/Jóga.flac\n# a note\nA/Don\u2019t.mp3\n"
@@ -81,10 +81,9 @@ NAMES = st.binary(min_size=1, max_size=8).map(os.fsdecode) | st.text(
     base=st.sampled_from([None, "/music", "/lists"]),
 )
 def test_written_playlists_read_back_whatever_the_names(tmp_path_factory, names, label, base):
-    tracks = [Known(i, f"/music/{name}.mp3") for i, name in enumerate(names)]
-    path = tmp_path_factory.getbasetemp() / "round.m3u8"
-    write_playlist(
-        path, [Entry(PathStyle(base).spell(t.path), label) for t in tracks], replace=True
-    )
-    matcher = Matcher(tracks, "/music")
-    assert matcher.match(read_playlist(path), [base or "/"]) == tracks
+    paths = [f"/music/{name}.mp3" for name in names]
+    written = tmp_path_factory.getbasetemp() / "round.m3u8"
+    written.write_bytes(m3u(Entry(PathStyle(base).spell(path), label) for path in paths))
+    with matcher_of(map(item, paths)) as matcher:
+        found = matcher.match(Path(base or "/", written.name), read_playlist(written))
+    assert [track and (track.id, track.path) for track in found] == list(enumerate(paths, 1))

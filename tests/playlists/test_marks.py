@@ -4,7 +4,7 @@ import os
 import re
 
 from beetsplug.soundalike.playlists import Entry
-from beetsplug.soundalike.playlists.writing import write_playlist
+from beetsplug.soundalike.playlists.writing import m3u
 
 from support.linux import linux_only
 from support.playlists import read_playlist
@@ -74,6 +74,6 @@ def test_a_list_under_another_name_does_not_vouch_for_itself(beets, lists):
 
 def test_a_mark_left_by_a_deleted_suggestion_marks_nothing(tmp_path):
     path = tmp_path / "a.m3u"
-    write_playlist(path, [Entry(name, name, suggested=True) for name in "ab"])
+    path.write_bytes(m3u(Entry(name, name, suggested=True) for name in "ab"))
     path.write_text(path.read_text().replace("#EXTINF:-1,b\nb\n", "mine\n"))
     assert [entry.suggested for entry in read_playlist(path)] == [True, False]

@@ -2,35 +2,35 @@
 
 import json
 import unicodedata
+from pathlib import Path
 
 import pytest
 
 from beetsplug.soundalike.playlists import Entry
-from beetsplug.soundalike.playlists.lookup import Known
-from beetsplug.soundalike.playlists.matching import Matcher
 
 from support.audio import song
 from support.client import track_ids
 from support.linux import linux_only
+from support.memory import item, matcher_of
 from support.tagged import RECORDING
 from support.waiting import wait_for
 
 LIBRARY = [
-    Known(1, "/music/Björk/Homogenic/02 Jóga.flac", "Björk", "Jóga", 305),
-    Known(2, "/music/A/Hits/01 Intro.mp3", "A", "Intro", 40),
-    Known(3, "/music/B/Best/01 Intro.mp3", "B", "Intro", 40),
-    Known(4, "/music/A/Hits/1+1 = 100% #1 %20.mp3", "A", "Sum", 100),
-    Known(5, "/music/C/Both/Song.mp3", "C", "Song", 100),
-    Known(6, "/music/C/Both/Song.flac", "C", "Song", 100),
-    Known(7, "/elsewhere/rips/D/Tune.ogg", "D", "Tune", 100),
-    Known(8, "/music/E/Gold/CD1/01 Prologue.mp3", "E", "Prologue", 50),
-    Known(9, "/music/E/Gold/CD1/02 Ferry.mp3", "E", "Ferry", 200, recording_id="first"),
-    Known(10, "/music/E/Again/07 Ferry.mp3", "E", "Ferry", 201, recording_id="second"),
-    Known(11, "/music/E/Gold/CD1/03 Quay.mp3", "E", "Quay", 200),
-    Known(12, "/music/F/Dunes/Dunes.flac", "F", "Dunes", 2500),
-    Known(13, "/music/F/Rip/track0001.flac", "F", "Sand", 100),
-    Known(14, "/elsewhere/Al Day/Sides/Reel.ogg", "Al Day & His Band", "Reel", 100),
-    Known(15, "/music/_/_/Hum.ogg", "Unknown Artist", "Hum", 100),
+    item("/music/Björk/Homogenic/02 Jóga.flac", "Björk", "Jóga", 305),  # 1
+    item("/music/A/Hits/01 Intro.mp3", "A", "Intro", 40),  # 2
+    item("/music/B/Best/01 Intro.mp3", "B", "Intro", 40),  # 3
+    item("/music/A/Hits/1+1 = 100% #1 %20.mp3", "A", "Sum", 100),  # 4
+    item("/music/C/Both/Song.mp3", "C", "Song", 100),  # 5
+    item("/music/C/Both/Song.flac", "C", "Song", 100),  # 6
+    item("/elsewhere/rips/D/Tune.ogg", "D", "Tune", 100),  # 7
+    item("/music/E/Gold/CD1/01 Prologue.mp3", "E", "Prologue", 50),  # 8
+    item("/music/E/Gold/CD1/02 Ferry.mp3", "E", "Ferry", 200, mb_trackid="first"),  # 9
+    item("/music/E/Again/07 Ferry.mp3", "E", "Ferry", 201, mb_trackid="second"),  # 10
+    item("/music/E/Gold/CD1/03 Quay.mp3", "E", "Quay", 200),  # 11
+    item("/music/F/Dunes/Dunes.flac", "F", "Dunes", 2500),  # 12
+    item("/music/F/Rip/track0001.flac", "F", "Sand", 100),  # 13
+    item("/elsewhere/Al Day/Sides/Reel.ogg", "Al Day & His Band", "Reel", 100),  # 14
+    item("/music/_/_/Hum.ogg", "Unknown Artist", "Hum", 100),  # 15
 ]
 NAMED = [
     ("Opal", "Two Up", 2),
@@ -42,6 +42,15 @@ NAMED = [
     ("Opal", "Gems", None),
     ("Opal, Jet & Amber", "Tin Bell", None),
 ]
+
+
+@pytest.fixture
+def match():
+    """The ids in `LIBRARY` of the entries of a list that lies in a folder."""
+    with matcher_of(LIBRARY) as matcher:
+        yield lambda entries, folder=None: [
+            track and track.id for track in matcher.match(folder and Path(folder, "a.m3u"), entries)
+        ]
 
 
 @linux_only
@@ -101,9 +110,8 @@ NAMED = [
         (Entry("gone.mp3", "E - Quay (Instrumental)", 200), None),
     ],
 )
-def test_an_entry_matches_only_where_one_track_fits(entry, expected):
-    (track,) = Matcher(LIBRARY, "/music").match([entry], ["/music/lists"])
-    assert (track and track.id) == expected
+def test_an_entry_matches_only_where_one_track_fits(match, entry, expected):
+    assert match([entry], "/music/lists") == [expected]
 
 
 @linux_only
@@ -116,15 +124,15 @@ def test_an_entry_matches_only_where_one_track_fits(entry, expected):
         ("/music/A/Hits", ["01 Intro", "03 Quay"], [2, None]),
     ],
 )
-def test_bare_names_match_only_where_the_rest_of_the_list_agrees(folder, names, expected):
+def test_bare_names_match_only_where_the_rest_of_the_list_agrees(match, folder, names, expected):
     entries = [Entry(f"{name}.mp3") for name in names]
-    assert [t and t.id for t in Matcher(LIBRARY, "/music").match(entries, [folder])] == expected
+    assert match(entries, folder) == expected
 
 
-def test_a_folder_with_several_of_our_albums_is_no_other_artist():
+def test_a_folder_with_several_of_our_albums_is_no_other_artist(match):
     entries = [Entry(f"/srv/Holiday/{name}") for name in ("Homogenic/02 Jóga.mp3", "D/Tune.ogg")]
     entries += [Entry("/srv/Holiday/Sides/Reel.ogg"), Entry("/srv/Z/Gold/CD1/03 Quay.mp3")]
-    assert [t and t.id for t in Matcher(LIBRARY, "/music").match(entries, [])] == [1, 7, 14, None]
+    assert match(entries) == [1, 7, 14, None]
 
 
 def test_labels_find_their_tracks(tagged_server):

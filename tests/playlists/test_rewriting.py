@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 from beetsplug.soundalike.errors import SoundalikeError
 from beetsplug.soundalike.playlists import Entry, mending
 from beetsplug.soundalike.playlists.pairing import merged
-from beetsplug.soundalike.playlists.reading import parse_playlist
 from beetsplug.soundalike.playlists.rewriting import rewritten
+
+from support.playlists import parse_playlist
 
 LINES = st.sampled_from(["", " ", "#EXTM3U", "# é", "#EXTINF:3,A - B", "a.mp3", " bé.mp3 "])
 KEYS = st.lists(st.integers(0, 9), unique=True)

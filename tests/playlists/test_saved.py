@@ -7,7 +7,7 @@ import msgspec
 from hypothesis import given
 from hypothesis import strategies as st
 
-from beetsplug.soundalike.playlists.editing import Contents, Song
+from beetsplug.soundalike.playlists.contents import Contents, Reference
 
 from support.audio import encode, song
 from support.client import track_ids
@@ -17,7 +17,7 @@ from support.waiting import wait_for
 @given(st.data())
 def test_undoing_every_edit_gives_back_each_earlier_state(data):
     contents, history = Contents(), []
-    contents.add([Song("a"), Song("b")])
+    contents.add([Reference("a"), Reference("b")])
 
     def state():
         return [(member.key, member.suggested) for member in contents.entries()]
@@ -25,7 +25,7 @@ def test_undoing_every_edit_gives_back_each_earlier_state(data):
     for _ in range(12):
         key = st.integers(1, contents.last_key)
         method, *arguments = data.draw(
-            st.tuples(st.just("add"), st.just([Song("c")]), st.none() | key)
+            st.tuples(st.just("add"), st.just([Reference("c")]), st.none() | key)
             | st.tuples(st.just("move"), key, st.none() | key)
             | st.tuples(st.sampled_from(["remove", "restore", "arrange"]), st.lists(key))
             | st.tuples(st.just("keep"), st.lists(key), st.booleans())

@@ -3,10 +3,9 @@
 import json
 from pathlib import Path
 
-from beetsplug.soundalike.playlists.reading import parse_playlist
-
 from support.audio import song
 from support.client import open_only_file
+from support.playlists import read_playlist
 from support.waiting import wait_for
 
 TOP = "#EXTM3U\r\n#PLAYLIST:Café\r\n"
@@ -49,7 +48,7 @@ def test_saving_again_mends_the_paths_of_moved_files(server, beets):
     path = Path(server.post("playlists/1/save")["path"])
     beets.run("move")
     server.post("playlists/1/save")
-    locations = [entry.location for entry in parse_playlist(path.read_bytes(), ".m3u")]
+    locations = [entry.location for entry in read_playlist(path)]
     assert [(path.parent / location).is_file() for location in locations] == [True, True]
 
 

@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 
-from beetsplug.soundalike.aspects import FEATURE_ASPECTS
-from beetsplug.soundalike.recommend.explanations import explain
+from beetsplug.soundalike.audio.descriptors import SHAO
 from beetsplug.soundalike.recommend.methods import METHODS, Query
-from beetsplug.soundalike.recommend.signals import DEFAULT_WEIGHTS
-from beetsplug.soundalike.recommend.tracks import Track
+from beetsplug.soundalike.recommend.signals import SIGNALS
 
-from support.arrays import collection_of, planted_lists
+from support.arrays import collection_of, planted_lists, track_at
+
+DEFAULT_WEIGHTS = {name: signal.weight for name, signal in SIGNALS.items()}
 
 
 def blend_weights(collection):
@@ -24,7 +24,7 @@ def test_the_blend_finds_the_signal_that_predicts_the_lists():
     rng = np.random.default_rng(0)
     features, halves = rng.normal(size=(600, 10)), rng.normal(size=(600, 2, 10))
     tracks = [
-        Track(i, i, 200, artist=f"Band {i % 97}", genre=f"g{i % 7}", year=1950 + i // 10)
+        track_at(i, artist=f"Band {i % 97}", genres=f"g{i % 7}", first_year=1950 + i // 10)
         for i in range(600)
     ]
     rows = np.arange(600)
@@ -44,7 +44,7 @@ def test_the_blend_finds_the_signal_that_predicts_the_lists():
 
 
 def test_the_blend_names_the_aspect_that_lifted_the_weighted_cosine():
-    rng, bass = np.random.default_rng(0), np.array(FEATURE_ASPECTS) == "bass"
+    rng, bass = np.random.default_rng(0), SHAO.aspects["bass"]
     features = rng.normal(size=(300, 80))
     # The pair is equal in all else, but only in its bass does it stand out from the rest.
     features[:2] = 0
@@ -52,7 +52,7 @@ def test_the_blend_names_the_aspect_that_lifted_the_weighted_cosine():
     collection = collection_of(features, [[2, 3]])
     blend = np.array([name == "learned weights" for name in DEFAULT_WEIGHTS], float)
     vars(collection)["taste"] = collection.taste._replace(blend=blend)
-    (explanation,) = explain(METHODS["blend"], collection, Query([0]), [1])
+    (explanation,) = METHODS["blend"].explain(collection, Query([0]), [1])
     assert explanation.reasons == ["similar bass"]
 
 

@@ -31,7 +31,7 @@ def test_flow_keeps_artists_apart_and_movements_together(seed):
     tracks = [t._replace(artist=f"Band {t.row % 4}") for t in tracks_for(sound)]
     for row, number in (13, 1), (0, 2), (6, 3):
         title = f"Suite in C: {'I' * number}. Air"
-        tracks[row] = tracks[row]._replace(artist="B", album="Suites", title=title, position=number)
+        tracks[row] = tracks[row]._replace(artist="B", album="Suites", title=title, number=number)
     order = in_flow(sound, tracks)
     assert order[order.index(13) :][:3] == [13, 0, 6]
     assert sum(tracks[a].artist == tracks[b].artist for a, b in itertools.pairwise(order)) == 2

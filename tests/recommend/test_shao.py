@@ -5,7 +5,7 @@ import scipy.linalg
 import scipy.stats
 
 from beetsplug.soundalike.model import graph
-from beetsplug.soundalike.recommend.methods import METHODS, Query, dwa
+from beetsplug.soundalike.recommend.methods import METHODS, Query, shao
 
 from support.arrays import collection_of, islands
 from support.brute_force import brute_force_adjacency, brute_force_green
@@ -22,7 +22,7 @@ def test_dwa_propagates_ratings_as_in_equation_5():
 
 
 def test_equal_ratings_are_ranked_by_shortest_path():
-    scores = dwa.rank(np.array([2, 1, 1, 1, 0.9]), np.array([9, 3, 1, 2, 0]))
+    scores = shao.rank(np.array([2, 1, 1, 1, 0.9]), np.array([9, 3, 1, 2, 0]))
     assert np.argsort(-scores).tolist() == [0, 2, 3, 1, 4]
 
 

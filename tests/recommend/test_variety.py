@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from beetsplug.soundalike.recommend.choice import choose
 from beetsplug.soundalike.recommend.methods import METHODS, Query
 from beetsplug.soundalike.recommend.rules import Rules
-from beetsplug.soundalike.recommend.tracks import Track
+from beetsplug.soundalike.recommend.selection import choose
+from beetsplug.soundalike.track import SEPARATOR
 
-from support.arrays import SEEDS, collection_of
+from support.arrays import SEEDS, collection_of, track_at
 
 
 def chosen(tracks, seed=0, **rules):
@@ -32,7 +32,7 @@ def chosen(tracks, seed=0, **rules):
     shuffle=st.none() | SEEDS,
 )
 def test_lists_are_ordered_distinct_and_have_eight_artists_in_ten(artists, variety, shuffle):
-    tracks = [Track(i, i, 200, artist=f"Band {a}") for i, a in enumerate([0, *sorted(artists)])]
+    tracks = [track_at(i, artist=f"Band {a}") for i, a in enumerate([0, *sorted(artists)])]
     choices = chosen(tracks, count=30, variety=variety, shuffle_seed=shuffle)
     assert len({c.track.id for c in choices} - {0}) == min(30, len(artists))
     assert [c.score for c in choices] == sorted((c.score for c in choices), reverse=True)
@@ -41,7 +41,7 @@ def test_lists_are_ordered_distinct_and_have_eight_artists_in_ten(artists, varie
 
 
 def test_variety_looks_far_down_the_ranking_for_other_artists():
-    tracks = [Track(i, i, 200, artist="Prolific" if i < 900 else f"Band {i}") for i in range(999)]
+    tracks = [track_at(i, artist="Prolific" if i < 900 else f"Band {i}") for i in range(999)]
     names = [c.track.artist for c in chosen(tracks, count=40)]
     assert {len(set(names[i : i + 10])) for i in range(31)} == {8}
 
@@ -49,7 +49,7 @@ def test_variety_looks_far_down_the_ranking_for_other_artists():
 def test_more_variety_spreads_the_results_in_sound():
     collection = collection_of(np.random.default_rng(0).normal(size=(400, 12)))
     library = collection.model
-    tracks = [Track(i, i, 200) for i in range(400)]
+    tracks = [track_at(i) for i in range(400)]
 
     def closeness(variety):
         similarity = METHODS["sound"].scores(collection, Query([0]))
@@ -68,7 +68,7 @@ def test_more_variety_spreads_the_results_in_sound():
 
 def test_untagged_tracks_have_nothing_in_common():
     for tags in ({}, {"artist": "Various Artists", "title": "Song"}):
-        tracks = [Track(i, i, 200, **tags) for i in range(12)]
+        tracks = [track_at(i, **tags) for i in range(12)]
         assert len(chosen(tracks, same_album=False, per_artist=1)) == 10
 
 
@@ -76,22 +76,22 @@ def test_untagged_tracks_have_nothing_in_common():
     "shared", [{"recording_id": "r"}, {"work_id": "w"}, {"artist": "A", "title": "Song"}]
 )
 def test_one_version_of_a_song_is_suggested(shared):
-    tracks = [Track(0, 0, 200), Track(1, 1, 200, **shared), Track(2, 2, 200, **shared)]
+    tracks = [track_at(0), track_at(1, **shared), track_at(2, **shared)]
     assert [c.track.id for c in chosen(tracks)] == [1]
     assert len(chosen(tracks, versions=True)) == 2
 
 
 @pytest.mark.parametrize("variety", [0, 0.3])
 def test_an_artist_counts_on_each_collaboration_and_under_each_name(variety):
-    tracks = [Track(i, i, 200, artists=(f"Host {i}", "Guest")) for i in range(5)]
-    tracks += [Track(i, i, 200, artist=f"Alias {i}", artist_ids=("id",)) for i in range(5, 9)]
+    tracks = [track_at(i, listed_artists=f"Host {i}{SEPARATOR}Guest") for i in range(5)]
+    tracks += [track_at(i, artist=f"Alias {i}", artist_ids="id") for i in range(5, 9)]
     assert len(chosen(tracks, per_artist=1, variety=variety)) == 2
 
 
 @given(albums=st.lists(st.integers(0, 9), min_size=1, max_size=80))
 def test_an_album_fills_three_places_in_ten_unless_nothing_else_is_left(albums):
     tracks = [
-        Track(i, i, 200, artist=f"Band {i}", album=f"Hits {a} (CD {i % 2})", album_artist="VA")
+        track_at(i, artist=f"Band {i}", album=f"Hits {a} (CD {i % 2})", album_owner="VA")
         for i, a in enumerate([0, *sorted(albums)])
     ]
     listed = [sorted(albums)[choice.track.id - 1] for choice in chosen(tracks, count=99)]

@@ -6,11 +6,12 @@ import zipfile
 import pytest
 
 from beetsplug.soundalike.errors import SoundalikeError
-from beetsplug.soundalike.playlists.history import Listen, read_history, runs
-from beetsplug.soundalike.playlists.listening import ListenMatcher, run_weight
-from beetsplug.soundalike.playlists.lookup import Known
+from beetsplug.soundalike.sources.history import run_weight, runs
+from beetsplug.soundalike.sources.listens import Listen, read_history
+from beetsplug.soundalike.track import Track
 
 from support.demo import SEED
+from support.memory import item, matcher_of
 
 START = 1_706_724_000  # 2024-01-31 18:00 UTC.
 LISTENS = [(START, "Björk", "Jóga"), (START + 300, "A, B", "Two")]
@@ -120,17 +121,18 @@ def test_runs_end_at_long_pauses_and_are_never_very_long():
 
 
 def test_straight_album_plays_count_least():
-    album = [Known(i, "", album="One", number=i) for i in range(1, 7)]
-    mixed = [Known(i, "", album=str(i), number=i) for i in range(1, 7)]
+    album = [Track(id=i, album="One", number=i) for i in range(1, 7)]
+    mixed = [Track(id=i, album=str(i), number=i) for i in range(1, 7)]
     assert 5 * run_weight(album) <= run_weight(mixed) == run_weight(album[::-2])
     assert run_weight(album) < run_weight(album + mixed) < run_weight(mixed)
 
 
 def test_a_listen_matches_the_closest_version():
     names = [("Song", "LP"), ("Song (Live)", "Tour"), ("Allegro", "LP"), ("Allegro", "Tour")]
-    matcher = ListenMatcher(
-        [Known(i, "", "The Band", title, 0, album) for i, (title, album) in enumerate(names)]
-    )
+    items = [
+        item(f"/music/{i}.mp3", "The Band", title, album=album)
+        for i, (title, album) in enumerate(names)
+    ]
     heard = [
         ("Song - 2011 Remaster", ""),
         ("song (live)", ""),
@@ -139,8 +141,9 @@ def test_a_listen_matches_the_closest_version():
         ("Allegro", ""),
         ("Other", "LP"),
     ]
-    found = [matcher.match(Listen(0, "Band feat. X", *one)) for one in heard]
-    assert [track and track.id for track in found] == [0, 1, 1, 3, None, None]
+    with matcher_of(items) as matcher:
+        found = [matcher.lookup.listened("Band feat. X", *one, recording_id="") for one in heard]
+    assert [track and track.id for track in found] == [1, 2, 2, 4, None, None]
 
 
 def test_history_is_learned_as_runs_with_album_plays_discounted(beets):

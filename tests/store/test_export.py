@@ -49,6 +49,7 @@ def test_a_damaged_or_foreign_file_changes_nothing(beets):
     with zipfile.ZipFile(path) as archive:
         manifest, part = (archive.read(name) for name in ("manifest.json", "0.msgpack"))
     beets.sql("DELETE FROM soundalike_analyses WHERE id > 40")
+    beets.sql("DELETE FROM soundalike_descriptors WHERE analysis_id > 40")
     before = beets.dump()
 
     flips = [

@@ -1,6 +1,6 @@
 """Stored models, as the library shrinks and grows."""
 
-from beetsplug.soundalike.library import collection
+from beetsplug.soundalike.engine.lessons import QUICK_TRACKS
 
 from support.audio import song
 
@@ -14,12 +14,17 @@ def test_refits_do_not_pile_up(beets):
 
 
 def test_a_large_library_takes_new_tracks_without_a_refit(beets):
-    copies = collection.QUICK_TRACKS
+    copies = QUICK_TRACKS
     beets.sql(
         """WITH RECURSIVE n(i) AS (SELECT 100 UNION SELECT i + 1 FROM n LIMIT ?)
-           INSERT INTO soundalike_analyses SELECT i, randomblob(16), version, seconds, fingerprint,
-               features, halves, signature FROM n JOIN soundalike_analyses ON id = i % 48 + 1""",
+           INSERT INTO soundalike_analyses SELECT i, randomblob(16), version, seconds, fingerprint
+           FROM n JOIN soundalike_analyses ON id = i % 48 + 1""",
         copies,
+    )
+    beets.sql(
+        """INSERT INTO soundalike_descriptors SELECT id, name, d.version, data
+           FROM soundalike_analyses JOIN soundalike_descriptors d ON analysis_id = id % 48 + 1
+           WHERE id > 99"""
     )
     beets.sql(
         "INSERT INTO items (id, path) SELECT id, audio_key FROM soundalike_analyses WHERE id > 99"

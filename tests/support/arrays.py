@@ -6,12 +6,12 @@ import numpy as np
 from hypothesis import strategies as st
 
 from beetsplug.soundalike import model
-from beetsplug.soundalike.audio import logan
+from beetsplug.soundalike.audio.descriptors import logan
 from beetsplug.soundalike.model import emd
 from beetsplug.soundalike.model.lists import Lists
 from beetsplug.soundalike.recommend.collection import MemoryCollection
 from beetsplug.soundalike.recommend.taste import Tags
-from beetsplug.soundalike.recommend.tracks import Track
+from beetsplug.soundalike.track import Track
 
 SEEDS = st.integers(0, 2**32 - 1)
 
@@ -33,6 +33,10 @@ class Recordings(NamedTuple):
         return logan.signature(self.frames[rows], clusters=logan.SET_CLUSTERS)
 
 
+def track_at(row, **tags):
+    return Track(id=row, row=row, sound_seconds=200, **tags)
+
+
 def lists_of(members):
     return Lists.of((rows, 1) for rows in members)
 
@@ -41,8 +45,7 @@ def collection_of(features, members=(), *, halves=None, artists=None, tracks=Non
     count = len(features)
     halves = np.stack([features] * 2, axis=1) if halves is None else halves
     tracks = tracks or [
-        Track(i, i, 200, artist=f"Band {a}")
-        for i, a in enumerate([] if artists is None else artists)
+        track_at(i, artist=f"Band {a}") for i, a in enumerate([] if artists is None else artists)
     ]
     return MemoryCollection(
         model.place_all(features, halves, fit_on=np.arange(count)),
@@ -60,7 +63,7 @@ def planted_lists(values, count, length=12):
 
 
 def tracks_for(sound):
-    return [Track(row + 1, row, 200) for row in range(len(sound))]
+    return [Track(id=row + 1, row=row, sound_seconds=200) for row in range(len(sound))]
 
 
 def islands(count, size=25):

@@ -112,6 +112,15 @@ class Beets:
     def count_analyses(self):
         return self.sql("SELECT count(*) FROM soundalike_analyses")[0][0]
 
+    def analyses(self):
+        """Each one's key, length, fingerprint and the bytes of its three descriptors."""
+        data = "(SELECT data FROM soundalike_descriptors WHERE analysis_id = id AND name = ?)"
+        return self.sql(
+            f"""SELECT audio_key, seconds, fingerprint, {data}, {data}, {data}
+                FROM soundalike_analyses ORDER BY audio_key""",
+            *("shao", "texture", "logan"),
+        )
+
     def dump(self):
         with self.connect() as connection:
             return list(connection.iterdump())
@@ -129,4 +138,8 @@ def forget_some(beets):
     beets.sql("DELETE FROM soundalike_files WHERE item_id % 4 = 0")
     beets.sql(
         "DELETE FROM soundalike_analyses WHERE id NOT IN (SELECT analysis_id FROM soundalike_files)"
+    )
+    beets.sql(
+        """DELETE FROM soundalike_descriptors
+           WHERE analysis_id NOT IN (SELECT id FROM soundalike_analyses)"""
     )

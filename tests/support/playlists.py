@@ -1,6 +1,10 @@
 """Playlist files."""
 
-from beetsplug.soundalike.playlists.reading import parse_playlist, playlist_bytes
+from beetsplug.soundalike.playlists.reading import parse_exactly, playlist_bytes, readable_entry
+
+
+def parse_playlist(data, extension):
+    return list(map(readable_entry, parse_exactly(data, extension)))
 
 
 def read_playlist(path):

@@ -3,11 +3,15 @@
 from support.folders import STORED
 
 SCHEMAS = sorted(STORED.glob("schema-*"))
-KEPT = {
-    "soundalike_analyses": "audio_key, seconds, fingerprint, features, halves, signature",
-    "soundalike_proposals": "audio_key, field, value",
-}
 
 
 def kept_rows(beets):
-    return [sorted(beets.sql(f"SELECT {columns} FROM {table}")) for table, columns in KEPT.items()]
+    """The analyses and proposals, in the same form before and after a migration."""
+    if beets.sql("SELECT 1 FROM sqlite_master WHERE name = 'soundalike_descriptors'"):
+        analyses = beets.analyses()
+    else:
+        analyses = beets.sql(
+            """SELECT audio_key, seconds, fingerprint, features, halves, signature
+               FROM soundalike_analyses ORDER BY audio_key"""
+        )
+    return analyses, sorted(beets.sql("SELECT audio_key, field, value FROM soundalike_proposals"))
