@@ -13,7 +13,7 @@ from ..model import row_count
 from ..model.kmeans import cluster
 from ..model.lists import Lists
 from ..recommend.collection import Collection
-from ..recommend.methods import Query
+from ..recommend.methods import Method, Query
 
 Scorer = Callable[[Collection, Query], Floats]
 
@@ -26,6 +26,10 @@ SEEDS = 5
 SUGGESTIONS = 50
 FIRST = 10
 CLUSTERS = 10
+
+
+def scorer_of(method: Method, combine: str | None) -> Scorer:
+    return lambda collection, query: method.scores(collection, query._replace(combine=combine))
 
 
 def chance(collection: Collection, query: Query) -> Floats:

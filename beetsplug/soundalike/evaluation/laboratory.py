@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from .. import model
 from ..arrays import Ints
 from ..engine import fitting
 from ..engine.recordings import StoredRecordings
 from ..errors import NotAnalysedError
+from ..model import Model, place_all
 from ..model.lists import Lists
 from ..recommend.collection import MemoryCollection
 from ..recommend.methods import METHODS
@@ -45,8 +45,10 @@ def evaluate(db: Database, names: Sequence[str], combine: str | None = None) -> 
 
 
 class Laboratory:
-    def __init__(self, db: Database) -> None:
-        ids = np.array(analyses.in_order_of_audio(db, analyses.ids_in_use(db)), np.int64)
+    def __init__(self, db: Database, analysis_ids: Sequence[int] | None = None) -> None:
+        """Take these analyses, or all that are in use."""
+        wanted = analyses.ids_in_use(db) if analysis_ids is None else analysis_ids
+        ids = np.array(analyses.in_order_of_audio(db, wanted), np.int64)
         if db.settings.exclude and len(ids):
             rows = Rows(db, ids)
             ids = ids[rows.of_other_items(rows.excluded)]
@@ -61,16 +63,18 @@ class Laboratory:
         self.analysis_ids = ids
         self.recordings = StoredRecordings(db, ids)
         every = self.rows.all_tracks()
+        self.tracks = _one_a_row(every)
         self.tags, self.albums = Tags.of(every, len(ids)), _albums(every)
         self.lists = _distinct(self.rows.lists(read), len(ids))
         self._features, self._halves = fitting.inputs(db, ids.tolist())
-        self._model = self._fitted(np.arange(len(ids)))
+        self.model = self._fitted(np.arange(len(ids)))
 
     def with_lists(self, lists: Lists) -> MemoryCollection:
-        return MemoryCollection(self._model, self.tags, lists, self.recordings)
+        return MemoryCollection(self.model, self.tags, lists, self.recordings)
 
-    def untagged(self) -> MemoryCollection:
-        return replace(self.with_lists(self.lists), tags=Tags.of([], len(self.analysis_ids)))
+    def untagged(self, hidden: Ints | None = None) -> MemoryCollection:
+        tagged = self.with_lists(self.lists) if hidden is None else self.without(hidden)
+        return replace(tagged, tags=Tags.of([], len(self.analysis_ids)))
 
     def without(self, hidden: Ints) -> MemoryCollection:
         """The hidden tracks are as if just imported: in no fit or list, and untagged."""
@@ -81,8 +85,8 @@ class Laboratory:
         fitted = self._fitted(np.delete(np.arange(len(self._features)), hidden))
         return MemoryCollection(fitted, self.tags.without(hidden), lists, self.recordings)
 
-    def _fitted(self, rows: Ints) -> model.Model:
-        return model.place_all(self._features, self._halves, fit_on=rows)
+    def _fitted(self, rows: Ints) -> Model:
+        return place_all(self._features, self._halves, fit_on=rows)
 
 
 def _distinct(lists: Lists, count: int) -> Lists:
@@ -92,10 +96,14 @@ def _distinct(lists: Lists, count: int) -> Lists:
     return Lists.of((members[i], lists.weights[i]) for i in firsts)
 
 
+def _one_a_row(tracks: Sequence[Track]) -> list[Track]:
+    return sorted({track.row: track for track in tracks}.values(), key=lambda track: track.row)
+
+
 def _albums(tracks: Sequence[Track]) -> list[list[int]]:
     by_album: dict[Hashable, list[Track]] = defaultdict(list)
     songs: dict[Hashable, Songs] = defaultdict(Songs)
-    for track in sorted({track.row: track for track in tracks}.values(), key=lambda t: t.row):
+    for track in _one_a_row(tracks):
         album = by_album[key := track.album_key()]
         # With another encoding or version among the seeds, a hidden track is not hidden.
         if len(album) < MOST_OF_AN_ALBUM and songs[key].admit(track):

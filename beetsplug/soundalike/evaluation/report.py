@@ -11,7 +11,7 @@ from ..model.lists import Lists
 from ..recommend.collection import Collection
 from ..recommend.methods import Method
 from . import experiments
-from .experiments import Estimate, Scorer, chance
+from .experiments import Estimate, Scorer, chance, scorer_of
 
 FEWEST = 4
 FEWEST_TO_TELL = 15
@@ -119,10 +119,8 @@ def _report(count: int, things: str) -> Report:
 
 
 def _scorers(methods: Mapping[str, Method], combine: str | None) -> dict[str, Scorer]:
-    def scorer(method: Method) -> Scorer:
-        return lambda collection, query: method.scores(collection, query._replace(combine=combine))
-
-    return {name: scorer(method) for name, method in methods.items()} | {"chance": chance}
+    scorers = {name: scorer_of(method, combine) for name, method in methods.items()}
+    return scorers | {"chance": chance}
 
 
 def _counted(steps: range, description: str) -> Iterable[int]:
