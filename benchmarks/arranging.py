@@ -6,13 +6,12 @@ import time
 from pathlib import Path
 
 import numpy as np
-from sandbox import beet, library_of, print_table
+from sandbox import laboratory_of, library_of, print_table
 
-from beetsplug.soundalike.arrays import codes_of
-from beetsplug.soundalike.library.collection import StoredCollection
+from beetsplug.soundalike import Soundalike
+from beetsplug.soundalike.evaluation.laboratory import Laboratory
 from beetsplug.soundalike.model.space import distances, unit
-from beetsplug.soundalike.recommend import flow, journeys
-from beetsplug.soundalike.recommend.tracks import Track
+from beetsplug.soundalike.recommend.variety import share_an_artist
 
 PAIRS, JOURNEY = 300, 12
 SETS, SMALL_SET, LARGE_SET = 100, 9, 200
@@ -21,26 +20,20 @@ SETS, SMALL_SET, LARGE_SET = 100, 9, 200
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", type=Path, nargs="+")
-    with library_of(parser.parse_args().folders) as db:
-        beet("soundalike", "analyze")
-        collection = StoredCollection(db)
-        tracks = collection.tracks.at_rows(np.arange(len(collection.model["sound"])))
-        tracks = list({track.row: track for track in tracks}.values())
-        _journeys(collection.model["sound"], tracks)
-        _flow(collection.model["sound"], tracks)
+    with library_of(parser.parse_args().folders) as soundalike:
+        lab = laboratory_of(soundalike)
+        _journeys(soundalike, lab)
+        _flow(soundalike, lab)
 
 
-def _journeys(sound: np.ndarray, tracks: list[Track]) -> None:
-    lengths, rng = distances(sound), np.random.default_rng(0)
-    albums = codes_of([track.album_key() for track in tracks])
-    apart = albums[:, None] != albums
+def _journeys(soundalike: Soundalike, lab: Laboratory) -> None:
+    sound, rng = lab.model["sound"], np.random.default_rng(0)
+    lengths, apart = distances(sound), lab.tags.album[:, None] != lab.tags.album
+    row_of = {track.analysis_id: track.row for track in lab.tracks}
 
     def ours(start: int, end: int) -> list[int]:
-        route = journeys.Route(tracks[start], tracks[end], JOURNEY, 0.3)
-        rows = np.arange(len(tracks))
-        return [
-            t.row for t in journeys.journey(sound, rows, lambda r: [tracks[i] for i in r], route)
-        ]
+        found = soundalike.journey(lab.tracks[start].id, lab.tracks[end].id, JOURNEY)
+        return [row_of[one.track.analysis_id] for one in found]
 
     def straight(start: int, end: int) -> list[int]:
         path = [start]
@@ -54,7 +47,7 @@ def _journeys(sound: np.ndarray, tracks: list[Track]) -> None:
         longest = lengths[start]
         for _ in range(JOURNEY - 2):
             longest = np.maximum(longest[:, None], lengths).min(axis=0)
-        return longest[end]
+        return float(longest[end])
 
     rows = []
     for name, share in ("Farthest quarter", 0.75), ("Farthest tenth", 0.9):
@@ -68,27 +61,30 @@ def _journeys(sound: np.ndarray, tracks: list[Track]) -> None:
     print_table(["Ends", "`journey`", "Straight line", "Least possible"], rows)
 
 
-def _flow(sound: np.ndarray, tracks: list[Track]) -> None:
-    rng, lengths = np.random.default_rng(0), distances(sound)
+def _flow(soundalike: Soundalike, lab: Laboratory) -> None:
+    for item in soundalike.lib.items():  # The best orders know nothing of keeping works whole.
+        item.update({"title": "", "work": ""})
+        item.store()
+    tracks, rng, lengths = lab.tracks, np.random.default_rng(0), distances(lab.model["sound"])
     orders = np.array(list(itertools.permutations(range(SMALL_SET))))
     steps = orders[:, :-1], orders[:, 1:]
     excesses, free_excesses = [], []
     for _ in range(SETS):
         rows = rng.choice(len(tracks), SMALL_SET, replace=False)
-        some = [tracks[row]._replace(title="", work="") for row in rows]
-        artists, jumps = codes_of([t.variety_key() for t in some]), lengths[np.ix_(rows, rows)]
-        totals, clashes = jumps[steps].sum(axis=1), (artists[:, None] == artists)[steps].sum(axis=1)
-        order = flow.in_flow(sound, some)
+        some, jumps = [tracks[row] for row in rows], lengths[np.ix_(rows, rows)]
+        totals, clashes = jumps[steps].sum(axis=1), share_an_artist(some)[steps].sum(axis=1)
+        ids = [track.id for track in some]
+        order = [ids.index(i) for i in soundalike.order(ids).ids]
         ours = jumps[order[:-1], order[1:]].sum()
         excesses.append(ours / totals[clashes == clashes.min()].min() - 1)
         free_excesses.append(ours / totals.min() - 1)
-    large = [tracks[row] for row in rng.permutation(len(tracks))[:LARGE_SET]]
+    large = [tracks[row].id for row in rng.permutation(len(tracks))[:LARGE_SET]]
     start = time.perf_counter()
-    flow.in_flow(sound, large)
+    soundalike.order(large)
     print(f"{len(large)} tracks are ordered in {time.perf_counter() - start:.2f} s.\n")
     against = {"that keeps artists apart": excesses, "of all": free_excesses}
-    rows = [[name, f"{np.mean(x):.1%}", f"{np.max(x):.1%}"] for name, x in against.items()]
-    print_table(["Longer than the best order", "Mean", "Worst"], rows)
+    table = [[name, f"{np.mean(x):.1%}", f"{np.max(x):.1%}"] for name, x in against.items()]
+    print_table(["Longer than the best order", "Mean", "Worst"], table)
 
 
 if __name__ == "__main__":

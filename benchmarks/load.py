@@ -6,6 +6,7 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 from urllib.error import HTTPError
 
 from sandbox import beet, call, library_of, print_table, server
@@ -16,7 +17,7 @@ CLIENTS = 8
 class Client:
     """Adds and removes tracks of its own, so that it knows what the playlist must hold."""
 
-    def __init__(self, url: str, tracks: list[dict]) -> None:
+    def __init__(self, url: str, tracks: list[dict[str, Any]]) -> None:
         self.url, self.tracks = url, tracks
         self.keys: dict[int, int] = {}
         self.times: list[float] = []
@@ -39,14 +40,13 @@ class Client:
             (self.keys[track],) = answer["undo"]["keys"]
         self.edits += 1
 
-    def _call(self, route: str, body: object = None, **parameters: object) -> dict | None:
+    def _call(self, route: str, body: object = None, **parameters: object) -> Any:
         start = time.perf_counter()
         try:
             return call(self.url, route, body, **parameters)
         except OSError as error:
-            self.errors.append(
-                f"{route}: {error.read() if isinstance(error, HTTPError) else error}"
-            )
+            reason = error.read().decode() if isinstance(error, HTTPError) else error
+            self.errors.append(f"{route}: {reason}")
             return None
         finally:
             self.times.append(time.perf_counter() - start)
@@ -58,10 +58,8 @@ def main() -> None:
     parser.add_argument("--seconds", type=float, default=60)
     options = parser.parse_args()
     albums = sorted(path for path in options.music.iterdir() if path.is_dir())
-    with library_of(albums[::2]):
-        beet("soundalike", "analyze")
-        with server() as url:
-            _run(url, albums[1::2], time.monotonic() + options.seconds)
+    with library_of(albums[::2]), server() as url:
+        _run(url, albums[1::2], time.monotonic() + options.seconds)
 
 
 def _run(url: str, albums: list[Path], deadline: float) -> None:

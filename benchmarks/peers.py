@@ -2,14 +2,14 @@
 
 import statistics
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from timeit import timeit
 from typing import TypeVar
 
-import bliss_audio
+import bliss_audio  # type: ignore[import-untyped]
 import numpy as np
-import pymusly
+import pymusly  # type: ignore[import-untyped]
 
 from beetsplug.soundalike.arrays import Floats
 
@@ -20,7 +20,7 @@ MUSLY_STYLE_TRACKS = 1000
 T = TypeVar("T")
 
 
-def _each(analyse: Callable[[str], T], paths: Sequence[str]) -> dict[str, T]:
+def _each(analyse: Callable[[str], T], paths: Iterable[str]) -> dict[str, T]:
     """Analyse the files that a peer can read."""
     analyses = {}
     for path in paths:
@@ -33,7 +33,7 @@ def _each(analyse: Callable[[str], T], paths: Sequence[str]) -> dict[str, T]:
     return analyses
 
 
-def bliss_analyses(paths: Sequence[str]) -> dict[str, list[float]]:
+def bliss_analyses(paths: Iterable[str]) -> dict[str, list[float]]:
     return _each(lambda path: bliss_audio.Song(path).analysis, paths)
 
 
@@ -42,7 +42,7 @@ def bliss_similarities(analyses: Sequence[list[float]]) -> Floats:
     return np.array([-np.linalg.norm(vectors - vector, axis=1) for vector in vectors])
 
 
-def musly_analyses(paths: Sequence[str]) -> dict[str, pymusly.MuslyTrack]:
+def musly_analyses(paths: Iterable[str]) -> dict[str, pymusly.MuslyTrack]:
     if not pymusly.is_ffmpeg_present():
         raise SystemExit("Musly needs the ffmpeg program to decode files")
     jukebox = pymusly.MuslyJukebox("timbre")

@@ -11,20 +11,17 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from sandbox import print_table
+from sandbox import print_table, suggested
 
 from beetsplug.soundalike import model
 from beetsplug.soundalike.arrays import Floats
+from beetsplug.soundalike.evaluation import experiments
+from beetsplug.soundalike.evaluation.experiments import Estimate, Scorer, chance
 from beetsplug.soundalike.model.lists import Lists
-from beetsplug.soundalike.recommend.choice import choose
 from beetsplug.soundalike.recommend.collection import Collection, MemoryCollection
-from beetsplug.soundalike.recommend.evaluation import Estimate, chance, playlists
 from beetsplug.soundalike.recommend.methods import METHODS, Query
-from beetsplug.soundalike.recommend.rules import Rules
 from beetsplug.soundalike.recommend.taste import Tags
-from beetsplug.soundalike.recommend.tracks import Track
-
-TAGS = ("artist", "title", "album")
+from beetsplug.soundalike.track import Track
 
 
 def main() -> None:
@@ -47,12 +44,12 @@ def main() -> None:
         members = known.each()
         return MemoryCollection(placed, tags, Lists.of((members[i], 1) for i in np.sort(some)))
 
-    scorers = {name: method.scores for name, method in METHODS.items() if name != "emd"}
+    scorers: dict[str, Scorer] = {name: METHODS[name].scores for name in METHODS if name != "emd"}
     scorers["blend, default variety"] = partial(with_variety, tracks)
     scorers["control"] = unlisted_first
     scorers["chance"] = chance
     splits = range(options.first_split, options.first_split + options.splits)
-    results = playlists.complete_playlists(
+    results = experiments.complete_playlists(
         collection_with, scorers, lists, tags.artist, splits=splits
     )
 
@@ -83,10 +80,12 @@ def load(folder: Path) -> tuple[list[Track], Floats, Lists]:
     row_of = {entry.pop("track_id"): row for row, entry in enumerate(table)}
     tracks = [
         Track(
-            row,
-            row,
-            float(entry.get("duration_ms", "inf")) / 1000,
-            **{t: entry.pop(t) for t in TAGS},
+            id=row,
+            row=row,
+            artist=entry.pop("artist"),
+            title=entry.pop("title"),
+            album=entry.pop("album"),
+            sound_seconds=float(entry.get("duration_ms", "inf")) / 1000,
         )
         for row, entry in enumerate(table)
     ]
@@ -94,22 +93,16 @@ def load(folder: Path) -> tuple[list[Track], Floats, Lists]:
     with (folder / "playlists.csv").open(encoding="utf-8", newline="") as file:
         for entry in csv.DictReader(file):
             members[entry["playlist_id"]].append(row_of[entry["track_id"]])
-    long = (rows for rows in members.values() if len(set(rows)) >= playlists.SMALLEST_PLAYLIST)
+    long = (rows for rows in members.values() if len(set(rows)) >= experiments.SMALLEST_PLAYLIST)
     features = np.array([list(entry.values()) for entry in table], float)
     return tracks, features, Lists.of((rows, 1) for rows in long)
 
 
 def with_variety(tracks: list[Track], collection: Collection, query: Query) -> Floats:
     """Score by the order in which `beet completeset -n 50` would list the tracks."""
-    choices = choose(
-        METHODS["blend"].scores(collection, query),
-        collection.model["sound"],
-        lambda rows: [tracks[row] for row in rows],
-        seeds=[tracks[row] for row in query.seeds],
-        rules=Rules(count=playlists.SUGGESTIONS),
-    )
+    rows = suggested(collection, tracks, query, experiments.SUGGESTIONS)
     scores = np.full(len(tracks), -np.inf)
-    scores[[choice.track.row for choice in choices]] = -np.arange(len(choices))
+    scores[rows] = -np.arange(len(rows))
     return scores
 
 

@@ -1,4 +1,4 @@
-"""A throwaway beets library over some folders, driven through the real commands."""
+"""A throwaway beets library over some folders, and what else the benchmarks share."""
 
 import json
 import os
@@ -16,25 +16,31 @@ from urllib.request import ProxyHandler, Request, build_opener
 import beets
 from beets.library import Library
 
-from beetsplug.soundalike.commands import open_database
-from beetsplug.soundalike.library import folders
-from beetsplug.soundalike.library.database import Database
-from beetsplug.soundalike.settings import DEFAULTS
+from beetsplug.soundalike import Soundalike
+from beetsplug.soundalike.evaluation.laboratory import Laboratory
+from beetsplug.soundalike.recommend.collection import Collection
+from beetsplug.soundalike.recommend.methods import METHODS, Query
+from beetsplug.soundalike.recommend.rules import Rules
+from beetsplug.soundalike.recommend.selection import choose
+from beetsplug.soundalike.standalone.folders import audio_in, mirror
+from beetsplug.soundalike.store.schema import open_database
+from beetsplug.soundalike.track import Track
 
 DIRECT = build_opener(ProxyHandler({}))
 
 
 @contextmanager
-def library_of(music: Sequence[Path]) -> Generator[Database]:
-    """Yield a library that lists the music, with nothing analysed."""
+def library_of(music: Sequence[Path], *, analysed: bool = True) -> Generator[Soundalike]:
     music = [folder.resolve() for folder in music]
     with tempfile.TemporaryDirectory() as home:
-        db = library_in(Path(home), os.path.commonpath(music))
-        list(folders.mirror(db.lib, *music))
-        yield db
+        soundalike = library_in(Path(home), os.path.commonpath(music))
+        list(mirror(soundalike.lib, *music))
+        if analysed:
+            soundalike.analyse()
+        yield soundalike
 
 
-def library_in(home: Path, directory: str, **settings: object) -> Database:
+def library_in(home: Path, directory: str, **settings: object) -> Soundalike:
     """Set beets up in `home`, and let later commands use that."""
     config = {
         "plugins": ["soundalike"],
@@ -45,8 +51,35 @@ def library_in(home: Path, directory: str, **settings: object) -> Database:
     }
     (home / "config.yaml").write_text(json.dumps(config))
     os.environ["BEETSDIR"] = str(home)
-    beets.config["soundalike"].add(DEFAULTS)
-    return open_database(Library(home / "library.db", directory))
+    beets.config.clear()
+    beets.config.read()
+    return Soundalike(Library(home / "library.db", directory))
+
+
+def laboratory_of(soundalike: Soundalike, analysis_ids: Sequence[int] | None = None) -> Laboratory:
+    return Laboratory(open_database(soundalike.lib, soundalike.settings), analysis_ids)
+
+
+def tracks_of(soundalike: Soundalike) -> list[Track]:
+    return soundalike.tracks(soundalike.ids(""))
+
+
+def files_in(music: Sequence[Path]) -> list[Path]:
+    return [path for folder in music for path in audio_in(folder)]
+
+
+def suggested(
+    collection: Collection, tracks: Sequence[Track], query: Query, count: int
+) -> list[int]:
+    """The rows that `beet completeset` would list, for a collection that is in no library."""
+    choices = choose(
+        METHODS["blend"].scores(collection, query),
+        collection.model["sound"],
+        lambda rows: [tracks[row] for row in rows],
+        seeds=[tracks[row] for row in query.seeds],
+        rules=Rules(count=count),
+    )
+    return [choice.track.row for choice in choices]
 
 
 class Cost(NamedTuple):
@@ -74,6 +107,7 @@ def server() -> Generator[str]:
     command = [sys.executable, "-m", "beets", "soundalike", "serve", "--port", "0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
+            assert process.stdout
             yield process.stdout.readline().strip()
         finally:
             process.terminate()

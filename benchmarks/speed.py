@@ -31,13 +31,13 @@ def main() -> None:
         playlists, rng = size // TRACKS_A_PLAYLIST, random.Random(options.seed)
         print(f"## {size:,} tracks and {playlists:,} playlists\n", flush=True)
         with tempfile.TemporaryDirectory() as home:
-            db = synthetic.build(
+            soundalike = synthetic.build(
                 Path(home), real, tracks=size, playlists=playlists, seed=options.seed
             )
             if "queries" in options.only:
-                time_queries.measure(db, options.folders, rng)
+                time_queries.measure(soundalike, options.folders, rng)
             if "commands" in options.only:
-                time_commands.measure(db, options.folders, rng)
+                time_commands.measure(soundalike, options.folders, rng)
             if "page" in options.only:
                 time_page.measure(rng)
 

@@ -6,14 +6,15 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-from sandbox import beet, library_of, print_table
+from beets.library import Item
+from sandbox import laboratory_of, library_of, print_table
 
+from beetsplug.soundalike import Soundalike, SoundalikeError
 from beetsplug.soundalike.arrays import codes_of
-from beetsplug.soundalike.library.collection import StoredCollection
-from beetsplug.soundalike.model.propagation import UNKNOWN
-from beetsplug.soundalike.recommend.tagging import propose
 
 DRAWS = 30
+FIELD = "kind"
+UNKNOWN = -1
 BANDS = 3
 COMMON_KINDS = 4
 Choice = Callable[[np.ndarray, np.ndarray, np.random.Generator], np.ndarray]
@@ -29,22 +30,22 @@ def main() -> None:
     add("--columns", nargs="*", default=[], help="of the CSV; numbers are cut into three bands")
     add("--confidence", type=float, nargs="+", default=[0.9, 0.7])
     options = parser.parse_args()
-    with library_of(options.folders) as db:
-        beet("soundalike", "analyze")
-        collection = StoredCollection(db)
-        model, albums = collection.model, collection.taste.tags.album
-        tracks = collection.tracks.at_rows(np.arange(len(albums)))
-        items = [db.lib.get_item(track.id) for track in {t.row: t for t in tracks}.values()]
+    with library_of(options.folders) as soundalike:
+        lab = laboratory_of(soundalike)
+        items = list(soundalike.tracklist(track.id for track in lab.tracks))
         values = {name: [item.formatted()[name] for item in items] for name in options.fields}
         if options.csv:
             with options.csv.open(newline="") as file:
                 rows = {(options.csv.parent / r["file"]).resolve(): r for r in csv.DictReader(file)}
             values |= {name: [rows[i.filepath][name] for i in items] for name in options.columns}
-        table = [
-            [name, way, *_measure(model, _kinds(values[name]), albums, choice, options.confidence)]
-            for name in values
-            for way, choice in CHOICES.items()
-        ]
+        table = []
+        for name, kinds in zip(values, map(_kinds, values.values()), strict=True):
+            for way, choice in CHOICES.items():
+                rng = np.random.default_rng(0)
+                draws = [choice(kinds, lab.tags.album, rng) for _ in range(DRAWS)]
+                table.append(
+                    [name, way, *_measure(soundalike, items, kinds, draws, options.confidence)]
+                )
     header = [f"{x} at {c}" for c in options.confidence for x in ("Speaks", "Stated", "Right")]
     print_table(["Label", "Labelled", *header], table)
 
@@ -54,19 +55,38 @@ def _kinds(values: list[str]) -> np.ndarray:
         numbers = np.array(values, float)
     except ValueError:
         return np.where(np.array(values) == "", UNKNOWN, codes_of(values))
-    return numbers.argsort().argsort() * BANDS // len(numbers)
+    return np.argsort(np.argsort(numbers)) * BANDS // len(numbers)
+
+
+def _proposed(
+    soundalike: Soundalike, items: list[Item], known: np.ndarray, least: float
+) -> np.ndarray:
+    """Label the items. Return the kind that `tag` proposes for each, and how sure it is."""
+    with soundalike.lib.transaction():
+        for item, kind in zip(items, known, strict=True):
+            item[FIELD] = "" if kind == UNKNOWN else str(kind)
+            item.store()
+    try:
+        proposals, _ = soundalike.labeller(FIELD).propose(None, least)
+    except SoundalikeError as error:
+        if "too little to learn from" not in str(error):
+            raise
+        proposals = []
+    by_id = {one.item.id: (int(one.value), one.confidence) for one in proposals}
+    return np.array([by_id.get(item.id, (UNKNOWN, 0)) for item in items])
 
 
 def _measure(
-    model: dict, kinds: np.ndarray, albums: np.ndarray, choice: Choice, thresholds: list[float]
+    soundalike: Soundalike,
+    items: list[Item],
+    kinds: np.ndarray,
+    draws: list[np.ndarray],
+    thresholds: list[float],
 ) -> list[str]:
-    rng, stated, right, has_kind = np.random.default_rng(0), [], [], kinds != UNKNOWN
-    for _ in range(DRAWS):
-        labelled = choice(kinds, albums, rng) & has_kind
-        guesses, chances = propose(model, np.where(labelled, kinds, UNKNOWN), albums)
-        stated.append(chances[~labelled & has_kind])
-        right.append((guesses == kinds)[~labelled & has_kind])
-    stated, right, cells = np.concatenate(stated), np.concatenate(right), []
+    known = np.where(draws, kinds, UNKNOWN)
+    asked = (known == UNKNOWN) & (kinds != UNKNOWN)
+    found = np.array([_proposed(soundalike, items, one, min(thresholds)) for one in known])
+    right, stated, cells = (found[..., 0] == kinds)[asked], found[..., 1][asked], []
     for least in thresholds:
         sure = stated >= least
         cells += [f"{sure.mean():.1%} ({sure.sum()})"]
@@ -75,8 +95,8 @@ def _measure(
 
 
 def _some(groups: np.ndarray, share: float, rng: np.random.Generator) -> np.ndarray:
-    count = groups.max() + 1
-    return (rng.permutation(count) < share * count)[groups]
+    count = int(groups.max()) + 1
+    return np.take(rng.permutation(count) < share * count, groups)
 
 
 def _most_tracks(kinds: np.ndarray, albums: np.ndarray, rng: np.random.Generator) -> np.ndarray:
@@ -97,7 +117,7 @@ def _mostly_one(kinds: np.ndarray, albums: np.ndarray, rng: np.random.Generator)
 
 
 def _half_the_kinds(kinds: np.ndarray, albums: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    return _most_tracks(kinds, albums, rng) & _some(kinds, 1 / 2, rng)
+    return np.where(_most_tracks(kinds, albums, rng), _some(kinds, 1 / 2, rng), False)
 
 
 CHOICES: dict[str, Choice] = {

@@ -1,22 +1,19 @@
 """What is learned from playlists made up on real music: planted, random or very few."""
 
 import argparse
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
-from sandbox import beet, library_of, print_table
+from sandbox import laboratory_of, library_of, print_table, suggested
 
 from beetsplug.soundalike.arrays import Floats, Ints
-from beetsplug.soundalike.aspects import FEATURE_ASPECTS, leanings
-from beetsplug.soundalike.audio.shao import FEATURE_NAMES
-from beetsplug.soundalike.library.experiments import Laboratory
+from beetsplug.soundalike.audio.descriptors import SHAO
+from beetsplug.soundalike.evaluation.experiments import FIRST, Estimate, complete_albums, top_shares
+from beetsplug.soundalike.evaluation.laboratory import Laboratory
 from beetsplug.soundalike.model.lists import Lists
-from beetsplug.soundalike.recommend.choice import choose
 from beetsplug.soundalike.recommend.collection import Collection
-from beetsplug.soundalike.recommend.evaluation import Estimate, albums
 from beetsplug.soundalike.recommend.methods import METHODS, Query
-from beetsplug.soundalike.recommend.rules import Rules
 
 PLANTED = [
     "centroid_mean",
@@ -37,9 +34,8 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0, help="tune on 100 and up only")
     options = parser.parse_args()
     rng = np.random.default_rng(options.seed)
-    with library_of([options.folder]) as db:
-        beet("soundalike", "analyze")
-        lab = Laboratory(db)
+    with library_of([options.folder]) as soundalike:
+        lab = laboratory_of(soundalike)
         find_planted_aspects(lab, rng)
         compare_with_no_lists(lab, rng, options.draws)
         serve_two_moods(lab, rng)
@@ -52,7 +48,7 @@ def planted(values: Floats, count: int, rng: np.random.Generator) -> Lists:
     return Lists.of((rng.choice(order[i : i + width], LENGTH, replace=False), 1) for i in starts)
 
 
-def drawn_from(pools: list[Ints], count: int, rng: np.random.Generator) -> Lists:
+def drawn_from(pools: Sequence[Ints], count: int, rng: np.random.Generator) -> Lists:
     chosen = (pools[i] for i in rng.integers(len(pools), size=count))
     return Lists.of((rng.permutation(pool)[:LENGTH], 1) for pool in chosen)
 
@@ -64,24 +60,18 @@ def by_album_sets(lab: Laboratory, count: int, rng: np.random.Generator) -> List
 
 
 def find_planted_aspects(lab: Laboratory, rng: np.random.Generator) -> None:
-    features, rows = lab.with_lists(Lists.of([])).model["features"], []
-    for column in map(FEATURE_NAMES.index, PLANTED):
-        aspect = FEATURE_ASPECTS[column]
+    features, rows = lab.model["features"], []
+    for name in PLANTED:
+        column, aspect = list(SHAO.columns).index(name), SHAO.columns[name]
         learned = [
             lab.with_lists(planted(features[:, column], 20, rng)).taste.weights
             for _ in range(TRIALS)
         ]
-        leaders = [next(iter(leanings(w))) for w in learned]
+        leaders = [next(iter(SHAO.by_aspect(w - 1))) for w in learned]
         found = sum(w.argmax() == column for w in learned)
-        rows.append([f"{FEATURE_NAMES[column]} ({aspect})", str(found), str(leaders.count(aspect))])
-    print_table(
-        [
-            f"Planted in 20 playlists, {TRIALS} trials",
-            "The feature weighs most",
-            "Its aspect gains most",
-        ],
-        rows,
-    )
+        rows.append([f"{name} ({aspect})", str(found), str(leaders.count(aspect))])
+    title = f"Planted in 20 playlists, {TRIALS} trials"
+    print_table([title, "The feature weighs most", "Its aspect gains most"], rows)
 
 
 def compare_with_no_lists(lab: Laboratory, rng: np.random.Generator, draws: int) -> None:
@@ -99,10 +89,8 @@ def compare_with_no_lists(lab: Laboratory, rng: np.random.Generator, draws: int)
             return lab.without(hidden)
 
         scorers = {name: METHODS[name].scores for name in ("blend", "dwa")}
-        ranks = albums.complete_albums(
-            without, scorers, lab.albums, lab.tags.artist, draws=range(draws)
-        )
-        return {name: 100 * albums.hits(strict, 1) for name, (strict, _) in ranks.items()}
+        ranks = complete_albums(without, scorers, lab.albums, lab.tags.artist, draws=range(draws))
+        return {name: 100 * top_shares(strict, 1) for name, (strict, _) in ranks.items()}
 
     base = top_1(lambda: Lists.of([]))
     rows = [["none", *(f"{hits.mean():.1f}" for hits in base.values())]]
@@ -114,7 +102,6 @@ def compare_with_no_lists(lab: Laboratory, rng: np.random.Generator, draws: int)
 
 def serve_two_moods(lab: Laboratory, rng: np.random.Generator) -> None:
     """Give seeds from two albums, and see whether the first ten have a track of each."""
-    tracks = {track.row: track for track in lab.tracks.every()}
     large, rows = [album for album in lab.albums if len(album) >= 10], []
     for name, count in ("none", 0), ("30 from sets of albums", 30):
         collection, shares = lab.with_lists(by_album_sets(lab, count, rng)), []
@@ -127,14 +114,8 @@ def serve_two_moods(lab: Laboratory, rng: np.random.Generator) -> None:
                     for album, n in zip(pair, sizes, strict=True)
                     for r in rng.permutation(album)[:n]
                 ]
-                choices = choose(
-                    METHODS["blend"].scores(collection, Query(seeds)),
-                    collection.model["sound"],
-                    lambda rows: [tracks[row] for row in rows],
-                    seeds=[tracks[row] for row in seeds],
-                    rules=Rules(),
-                )
-                served.append(all(any(c.track.row in album for c in choices) for album in pair))
+                found = suggested(collection, lab.tracks, Query(seeds), FIRST)
+                served.append(all(set(found) & set(album) for album in pair))
             shares.append(f"{np.mean(served):.0%}")
         rows.append([name, *shares])
     print_table(["Both albums served, with playlists", "3 and 3 seeds", "6 and 2 seeds"], rows)

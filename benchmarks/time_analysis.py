@@ -13,14 +13,14 @@ from pathlib import Path
 from unittest.mock import patch
 
 import peers
-import pymusly
+import pymusly  # type: ignore[import-untyped]
 from mediafile import MediaFile
-from sandbox import Cost, beet, library_of, print_table
+from sandbox import Cost, beet, files_in, library_of, print_table
 
-from beetsplug.soundalike.audio import key, sources
+from beetsplug.soundalike.arrays import Floats
+from beetsplug.soundalike.audio import decode, key
 from beetsplug.soundalike.audio.analyse import analyse_file
-from beetsplug.soundalike.audio.excerpts import read_excerpts
-from beetsplug.soundalike.library.folders import audio_in
+from beetsplug.soundalike.audio.decode.excerpts import read_excerpts
 
 ENCODINGS = {
     "flac": ["-ar", "44100", "-sample_fmt", "s16"],
@@ -37,7 +37,7 @@ RUN_FILES, LONG_RUN_FILES = 600, 10_000
 
 
 def measure(folders: Sequence[Path]) -> None:
-    long = [p for folder in folders for p in audio_in(folder) if MediaFile(p).length > SECONDS]
+    long = [p for p in files_in(folders) if MediaFile(p).length > SECONDS]
     with tempfile.TemporaryDirectory() as scratch:
         made = _encoded(long[:: max(len(long) // SONGS, 1)][:SONGS], Path(scratch))
         rows = [_one_format(paths, Path(scratch, name)) for name, paths in made.items()]
@@ -56,21 +56,9 @@ def measure(folders: Sequence[Path]) -> None:
 
 def _encoded(songs: Sequence[Path], folder: Path) -> dict[str, list[str]]:
     made = {name: [f"{folder}/{i}.{name}" for i in range(len(songs))] for name in ENCODINGS}
+    cut = ["-vn", "-ac", "2", "-t", str(SECONDS)]
     commands = [
-        [
-            "ffmpeg",
-            "-v",
-            "fatal",
-            "-i",
-            song,
-            "-vn",
-            "-ac",
-            "2",
-            "-t",
-            str(SECONDS),
-            *ENCODINGS[name],
-            path,
-        ]
+        ["ffmpeg", "-v", "fatal", "-i", str(song), *cut, *ENCODINGS[name], path]
         for name, paths in made.items()
         for song, path in zip(songs, paths, strict=True)
     ]
@@ -84,7 +72,7 @@ def _analysed(paths: Sequence[str], folder: Path, count: int, jobs: int) -> Cost
     folder.mkdir()
     for i in range(count):
         (folder / f"{i}{Path(paths[i % len(paths)]).suffix}").symlink_to(paths[i % len(paths)])
-    with library_of([folder]):
+    with library_of([folder], analysed=False):
         return beet("soundalike", "analyze", "-j", jobs)
 
 
@@ -95,16 +83,16 @@ def _one_format(paths: Sequence[str], folder: Path) -> list[str]:
             work()
         return (sum(os.times()[:4]) - before) / len(paths) / repeats
 
-    def decode(path: str):
-        with sources.open_source(path) as source:
-            return read_excerpts(source).samples.ravel()
+    def samples(path: str) -> Floats:
+        with decode.open_decoder(path) as decoder:
+            return read_excerpts(decoder).samples.ravel()
 
     jukebox = pymusly.MuslyJukebox("timbre")
     bliss = cpu(lambda: peers.bliss_analyses(paths))
     ours = _analysed(paths, folder, RUN_FILES, 1).cpu_seconds / RUN_FILES
-    decoding = cpu(lambda: [decode(path) for path in paths], 5)
+    decoding = cpu(lambda: [samples(path) for path in paths], 5)
     musly = cpu(lambda: peers.musly_analyses(paths))
-    fed = cpu(lambda: [jukebox.track_from_audiodata(decode(path).tolist()) for path in paths])
+    fed = cpu(lambda: [jukebox.track_from_audiodata(samples(path).tolist()) for path in paths])
     share, seeks = _reading(paths)
     return [
         *(folder.name, f"{1000 * ours:.0f} ms", f"{ours / bliss:.3f}", f"{ours / decoding:.2f}"),
@@ -119,18 +107,18 @@ def _reading(paths: Sequence[str]) -> tuple[float, float]:
     jumps = []
 
     class Counted(io.FileIO):
-        def read(self, size: int = -1) -> bytes:
+        def read(self, size: int | None = -1) -> bytes:
             first, data = self.tell() // PAGE, super().read(size)
             read = {(self.name, page) for page in range(first, (self.tell() - 1) // PAGE + 1)}
             jumps.append(not read <= pages and (self.name, first - 1) not in pages)
             pages.update(read)
             return data
 
-    def counted(path: str, *_, **__) -> Counted:
+    def counted(path: str, *_: object, **__: object) -> Counted:
         return Counted(path)
 
     with (
-        patch.object(sources, "open", counted, create=True),
+        patch.object(decode, "open", counted, create=True),
         patch.object(key, "open", counted, create=True),
     ):
         for path in paths:

@@ -8,37 +8,35 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from sandbox import Cost, beet, print_table
+from beets.library import Library
+from sandbox import Cost, beet, files_in, print_table, tracks_of
 
-from beetsplug.soundalike.library import files
-from beetsplug.soundalike.library.database import Database
-from beetsplug.soundalike.library.folders import audio_in
-from beetsplug.soundalike.recommend.methods import METHODS
+from beetsplug.soundalike import Soundalike
 
 REPEATS = 3
 ALBUM = 12
 
 
-def measure(db: Database, music: Sequence[Path], rng: random.Random) -> None:
-    home, paths = db.lib.path.parent, [os.fsdecode(file.path) for file in files.survey(db)]
-    sizes = [db.lib.path.stat().st_size]
+def measure(soundalike: Soundalike, music: Sequence[Path], rng: random.Random) -> None:
+    lib, paths = soundalike.lib, [track.path for track in tracks_of(soundalike)]
+    sizes = [lib.path.stat().st_size]
     refits = []
     for _ in range(REPEATS):
         refits.append(beet("soundalike", "learn"))
-        sizes.append(db.lib.path.stat().st_size)
+        sizes.append(lib.path.stat().st_size)
     print(
         "KB a track, and after each refit:", *(f"{x / len(paths) / 1000:.2f}" for x in sizes), "\n"
     )
 
     costs: dict[str, list[Cost]] = {}
     for _ in range(REPEATS):  # Taking turns spreads the machine's noise evenly.
-        for name, arguments in _commands(home, paths, rng).items():
+        for name, arguments in _commands(lib.path.parent, paths, rng).items():
             costs.setdefault(name, []).append(beet(*arguments))
         start = time.perf_counter()
         for path in paths:
             os.stat(path)
         costs.setdefault("`stat` on every file", []).append(Cost(time.perf_counter() - start, 0, 0))
-    costs |= {"`learn`, a full refit": refits} | _changes(db, music, paths, rng)
+    costs |= {"`learn`, a full refit": refits} | _changes(lib, music, paths, rng)
 
     base = statistics.median(cost.seconds for cost in costs["`ls id:1`"])
     rows = []
@@ -80,7 +78,7 @@ def _commands(home: Path, paths: list[str], rng: random.Random) -> dict[str, lis
         "`similar`": ["similar", f"id:{one}"],
         **{
             f"`completeset --method {method}`, {name}": ["completeset", "--method", method, query]
-            for method in METHODS
+            for method in Soundalike.methods
             for name, query in sets.items()
         },
         **{f"`completeset {x}`, 20 seeds": ["completeset", twenty, *x.split()] for x in options},
@@ -98,9 +96,11 @@ def _commands(home: Path, paths: list[str], rng: random.Random) -> dict[str, lis
     }
 
 
-def _changes(db: Database, music: Sequence[Path], paths: list[str], rng: random.Random) -> dict:
+def _changes(
+    lib: Library, music: Sequence[Path], paths: list[str], rng: random.Random
+) -> dict[str, list[Cost]]:
     """Commands that leave the library changed."""
-    home, real = db.lib.path.parent, [path for folder in music for path in audio_in(folder)]
+    home, real = lib.path.parent, files_in(music)
     costs: dict[str, list[Cost]] = {}
     for number in range(REPEATS):
         (home / f"playlists/{number}.m3u8").write_text("\n".join(rng.sample(paths, 20)), "utf-8")
@@ -112,9 +112,9 @@ def _changes(db: Database, music: Sequence[Path], paths: list[str], rng: random.
             costs.setdefault(name, []).append(
                 beet(*arguments, "import", "--set", f"album={album.name}", album)
             )
-    with db.writing() as tx:
+    with lib.transaction() as tx:
         tx.mutate("UPDATE items SET genres = '' WHERE id % 3 = 0")
-    once = {
+    once: dict[str, list[object]] = {
         "`tag genre --pretend`, one album": ["tag", "genre", "-p", "album_id:5"],
         "`tag genre --pretend`, a third lacking": ["tag", "genre", "-p"],
         "`export`": ["export", home / "all.zip"],

@@ -6,6 +6,7 @@ import time
 from collections import defaultdict
 from collections.abc import Generator
 from contextlib import contextmanager
+from typing import Any
 
 import numpy as np
 from playwright.sync_api import sync_playwright
@@ -33,7 +34,7 @@ ZOOM = """async () => {
   return times;
 }"""
 
-timings = defaultdict(list)
+timings: dict[str, list[float]] = defaultdict(list)
 
 
 @contextmanager
@@ -67,7 +68,7 @@ def measure(rng: random.Random) -> None:
     print_table(["Work", "Count", "Median", "95th percentile", "Slowest"], rows)
 
 
-def _search(url: str, tracks: list[dict]) -> None:
+def _search(url: str, tracks: list[dict[str, Any]]) -> None:
     """Each keystroke asks for tracks, albums and artists, as the page does."""
     for track in tracks:
         artist, word = track["artist"].split()[0], track["title"].split()[0]
