@@ -173,15 +173,16 @@ def count(db: Database) -> int:
 
 def paths(db: Database) -> dict[str, int]:
     """Each item's id, by its whole path."""
+    # Only NUL is in no file's name, and older SQLite cuts text off at it: hence the hex.
     ((ids, joined),) = db.rows(
-        """SELECT json_group_array(id), CAST(group_concat(path, x'01') AS BLOB) FROM items
-           WHERE length(path) AND NOT instr(CAST(path AS BLOB), x'01')"""
+        """SELECT json_group_array(id), group_concat(hex(path), '00') FROM items
+           WHERE length(path) AND NOT instr(CAST(path AS BLOB), x'00')"""
     )
     folder = os.path.join(db.music_folder, "")  # Joining each path takes far longer.
     return {
         os.path.normpath(path if os.path.isabs(path) else folder + path): item_id
         for path, item_id in zip(
-            os.fsdecode(joined or b"").split("\1"), json.loads(ids), strict=False
+            os.fsdecode(bytes.fromhex(joined or "")).split("\0"), json.loads(ids), strict=False
         )
     }
 
