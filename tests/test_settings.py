@@ -1,6 +1,7 @@
 """Every setting is checked, with a message that names it."""
 
 import re
+from unittest.mock import patch
 
 import confuse
 import pytest
@@ -33,9 +34,9 @@ BAD = {
 
 def parse(**settings):
     config = confuse.Configuration("test", read=False)
-    config["soundalike"].add(DEFAULTS)
     config["soundalike"].set(settings)
-    return Settings.parse(config["soundalike"])
+    with patch("beets.config", config):
+        return Settings.read()
 
 
 @pytest.mark.parametrize("key", DEFAULTS)

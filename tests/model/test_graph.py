@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from beetsplug.soundalike.model import graph
+from beetsplug.soundalike.model import graph, neighbours
 from beetsplug.soundalike.model.graph import SongGraph
 
 from support.arrays import islands
@@ -36,6 +36,6 @@ def test_shortest_paths_equal_floyd_and_warshall(components):
 def test_the_approximate_graph_finds_most_neighbours(monkeypatch):
     points = np.random.default_rng(0).normal(size=(2000, 6))
     exact = SongGraph.of(points, modes=2).neighbours
-    monkeypatch.setattr(graph, "EXACT_SEARCH_TRACKS", 0)
+    monkeypatch.setattr(neighbours, "EXACT_SEARCH_TRACKS", 0)
     found = SongGraph.of(points, modes=2).neighbours
     assert np.mean([np.isin(a, b) for a, b in zip(exact, found, strict=True)]) > 0.95

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from beetsplug.soundalike.errors import SoundalikeError
@@ -80,6 +80,7 @@ NAMES = st.binary(min_size=1, max_size=8).map(os.fsdecode) | st.text(
     label=st.text(),
     base=st.sampled_from([None, "/music", "/lists"]),
 )
+@example(names=["\1", "a"], label="", base=None)
 def test_written_playlists_read_back_whatever_the_names(tmp_path_factory, names, label, base):
     paths = [f"/music/{name}.mp3" for name in names]
     written = tmp_path_factory.getbasetemp() / "round.m3u8"

@@ -31,7 +31,8 @@ def test_a_large_library_takes_new_tracks_without_a_refit(beets):
     )
     beets.sql("UPDATE items SET path = CAST(id AS BLOB) WHERE id > 99")
     beets.sql(
-        """INSERT INTO soundalike_files SELECT id, CAST(id AS BLOB), 0, 0, 0, version, id, NULL
+        """INSERT INTO soundalike_files SELECT id, CAST(id AS BLOB), 0, 0, 0,
+               (SELECT version FROM soundalike_files WHERE item_id = 1), id, NULL
            FROM soundalike_analyses WHERE id > 99"""
     )
     beets.run("soundalike", "learn")
