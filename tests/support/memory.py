@@ -24,7 +24,9 @@ def matcher_of(items):
     lib = Library(":memory:", "/music")
     try:
         for fields in items:
-            lib.add(Item(**fields))
+            row = fields["path"], lib.add(Item(**fields))
+            with lib.transaction() as tx:  # beets stores a backslash in a name as a slash.
+                tx.mutate("UPDATE items SET path = ? WHERE id = ?", row)
         yield Matcher(open_database(lib, Settings.read()))
     finally:
         lib._close()
