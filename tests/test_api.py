@@ -107,6 +107,7 @@ def test_tracks_can_be_named_in_any_way(soundalike, lists):
         (999, {}, "no track with the id 999"),
         ([], {}, "lists no tracks"),
         (1, {"n": 0}, "n must be 1 or more"),
+        (1, {"n": 2.5}, "n must be a whole number"),
         (1, {"variety": 2}, "variety must be from 0 to 1"),
         (1, {"method": "best"}, "method must be one of blend"),
         (1, {"combine": "model"}, "combine must be one of min"),
@@ -188,3 +189,29 @@ for item in lib.items("similar:id:5 similarity-"):
 """,
     )
     assert list(map(int, printed)) == beets.ids("similar", "id:5", "-n", 50)
+
+
+def test_albums_tracks_and_none_name_what_they_are(soundalike):
+    (album,) = soundalike.lib.albums("Slow Tides")
+    expected = soundalike.ids("artist:'Slow Tides'")
+    assert soundalike.ids(album) == soundalike.ids([album]) == expected
+    (found,) = soundalike.similar(expected[0], n=1, unlike=None, heard=None)
+    assert soundalike.ids([found, found.seed]) == [found.id, expected[0]]
+    with pytest.raises(SoundalikeError, match=r"1\.5 names no track"):
+        soundalike.order([1, 1.5])
+    with pytest.raises(SoundalikeError, match="no track with the id 999"):
+        soundalike.order([1, 999])
+
+
+def test_a_file_that_is_both_playlist_and_history_is_history(beets, lists):
+    beets.configure(playlists=["h.csv"], history="h.csv")
+    (beets.home / "h.csv").write_text("Sine Waves,Dawn,1700000000\nLow Passes,Dawn,1700000100\n")
+    beets.run("similar", "id:1")
+    assert "Changes" not in beets.run("similar", "id:1").stderr
+    assert "1 listening run" in beets.status()
+
+
+def test_a_saved_playlist_keeps_its_unmatched_entries_when_it_is_written(beets, server):
+    server.call("POST", "files?name=Odd.m3u", b"Sine Waves/01 Dawn.flac\nlost/song.mp3\n")
+    beets.run("completeset", "--playlist", "Odd", "-n", 1, "-o", "out.m3u")
+    assert "lost/song.mp3" in (beets.home / "out.m3u").read_text()

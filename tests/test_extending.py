@@ -101,3 +101,15 @@ def test_a_new_source_is_learned_from(beets, fork):
     assert fork.run(beets, "similar", "id:1", "--method", "cooccurrence", "-f", "$id").startswith(
         "40\n"
     )
+
+
+def test_a_new_version_is_measured_in_a_library_with_the_keys_of_the_first_release(beets, fork):
+    beets.sql("INSERT INTO soundalike_old_keys SELECT randomblob(16), NULL FROM items")
+    beets.sql(
+        """UPDATE soundalike_analyses SET audio_key =
+               (SELECT old_key FROM (SELECT old_key, row_number() OVER () AS n
+                   FROM soundalike_old_keys) WHERE n = id)"""
+    )
+    fork.edit("audio/descriptors/texture.py", "version=1", "version=2")
+    assert "48 of 48 tracks ready" in fork.run(beets, "soundalike", "analyze")
+    assert " - " in fork.run(beets, "similar", "id:1")

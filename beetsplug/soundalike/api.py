@@ -9,6 +9,8 @@ from pathlib import Path
 from threading import Event
 from typing import TYPE_CHECKING, Any, BinaryIO, TypedDict
 
+import confuse
+
 from . import limits
 from .engine import selections, snapshot, tracklists
 from .engine.held import Held
@@ -57,7 +59,7 @@ RESIDENT_SECONDS = 120
 class Options(TypedDict, total=False):
     """What every call that suggests takes. `Soundalike._request` has the defaults."""
 
-    within: Selection | None
+    within: Selection
     unlike: Selection
     heard: Selection
     variety: float | None
@@ -92,7 +94,10 @@ class Soundalike:
         Each call looks at the library afresh. A `resident` one, as in the server, answers from
         what it holds, and is renewed from outside through `index` and `snapshots`.
         """
-        self.lib, self.settings = lib, settings or Settings.read()
+        try:
+            self.lib, self.settings = lib, settings or Settings.read()
+        except confuse.ConfigError as error:
+            raise SoundalikeError(f"configuration error: {error}") from error
         self._db = open_database(lib, self.settings)
         self._notify, self._resident = notify, resident
         max_age = RESIDENT_SECONDS if resident else 0
@@ -103,7 +108,7 @@ class Soundalike:
 
     def analyse(
         self,
-        tracks: Selection | None = None,
+        tracks: Selection = None,
         *,
         retry: bool = False,
         jobs: int | None = None,
@@ -117,15 +122,13 @@ class Soundalike:
         """
         from .analysis import Cluster
 
-        analyser = self._analyser(stop)
-        if jobs is not None:
-            jobs = limits.POSITIVE.check("jobs", jobs)
-            analyser = replace(analyser, settings=self.settings._replace(jobs=jobs))
-        if scheduler:
-            mapped = [
-                (Path(os.path.expanduser(here)).absolute(), there) for here, there in path_map
-            ]
-            analyser = replace(analyser, cluster=Cluster(scheduler, mapped))
+        mapped = [(Path(os.path.expanduser(here)).absolute(), there) for here, there in path_map]
+        analyser = replace(
+            self._analyser(),
+            stop=stop or Event(),
+            jobs=None if jobs is None else limits.POSITIVE.check("jobs", jobs),
+            cluster=Cluster(scheduler, mapped) if scheduler else None,
+        )
         return analyser.analyse(None if tracks is None else self.ids(tracks), retry=retry)
 
     def learn(self) -> Learned:
@@ -148,6 +151,7 @@ class Soundalike:
         """Run the papers' experiments on this library. This stores nothing."""
         from .evaluation.laboratory import evaluate
 
+        methods = [methods] if isinstance(methods, str) else methods
         names = [limits.one_of("method", name, METHODS) for name in methods]
         if combine:
             limits.one_of("combine", combine, METHODS["emd"].combines)
@@ -180,7 +184,7 @@ class Soundalike:
             )
         request = self._request(given, limits.MOST_FILTERED if n is None else n, **options)
         seconds = given.seconds()
-        if (left := 60 * limits.NOT_NEGATIVE.check("minutes", minutes) - seconds) <= 0:
+        if (left := 60 * limits.MINUTES.check("minutes", minutes) - seconds) <= 0:
             raise OptionError(
                 "minutes", f"counts the set too: give more than {seconds / 60:,.0f} minutes"
             )
@@ -227,8 +231,8 @@ class Soundalike:
         end: Selection,
         n: int = 12,
         *,
-        within: Selection | None = None,
-        heard: Selection = (),
+        within: Selection = None,
+        heard: Selection = None,
         variety: float | None = None,
     ) -> Suggestions:
         """Exactly `n` tracks, with both ends, that move gradually from one to the other."""
@@ -242,7 +246,7 @@ class Soundalike:
         )
         return self._suggest(request, Journey(starts, ends))
 
-    def order(self, tracks: Selection, *, after: Selection = ()) -> Tracklist:
+    def order(self, tracks: Selection, *, after: Selection = None) -> Tracklist:
         """Put tracks in an order that plays well, following on from the last of `after`."""
         last = next(reversed(self.ids(after)), None)
         return tracklists.in_flow(self.snapshots, self.tracklist(tracks), last)
@@ -273,7 +277,7 @@ class Soundalike:
     def ids(self, tracks: Selection) -> list[int]:
         return selections.ids_of(self._db, tracks)
 
-    def tracklist(self, tracks: Selection = (), *, as_listed: bool = False) -> Tracklist:
+    def tracklist(self, tracks: Selection = None, *, as_listed: bool = False) -> Tracklist:
         """A query's tracks come in the order of their ids, or `as_listed` by `beet ls`."""
         if isinstance(tracks, Tracklist):
             return tracks
@@ -309,7 +313,7 @@ class Soundalike:
     def upkeep(self) -> Upkeep:
         from .engine.upkeep import Upkeep
 
-        return Upkeep(self._analyser(None))
+        return Upkeep(self._analyser())
 
     def labeller(self, field: str) -> Labeller:
         from .engine.labels import Labeller
@@ -326,6 +330,10 @@ class Soundalike:
     def whole_albums(self, found: Suggestions) -> Tracklist:
         latest = self.snapshots.value or self.snapshots.get()
         return tracklists.of_albums(latest, [one.track.album_id for one in found])
+
+    def analysed_sample(self, ids: list[int]) -> list[int]:
+        """Seeds for what is only being looked at, which is no reason to analyse it."""
+        return list(files.analysis_ids(self._db, selections.spread(ids)))
 
     def tracks(self, ids: Iterable[int]) -> list[Track]:
         return tracks.required(self._db, ids)
@@ -366,9 +374,9 @@ class Soundalike:
         seeds: Selection,
         n: int,
         *,
-        within: Selection | None = None,
-        unlike: Selection = (),
-        heard: Selection = (),
+        within: Selection = None,
+        unlike: Selection = None,
+        heard: Selection = None,
         variety: float | None = None,
         per_artist: int | None = None,
         same_album: bool = True,
@@ -401,15 +409,14 @@ class Soundalike:
         given = self.tracklist(seeds)
         if not given.chosen:
             given.require_tracks()
-        members = (
-            given.ids if given.name else []
-        )  # All of a playlist is heard, though few are seeds.
+        # All of a playlist is heard, though only some of it are seeds.
+        members = given.ids if given.name else []
         liked = {*members, *given.seeds}
         dismissed = [i for i in given.dismissed if i not in liked]
         return Request(
             given.seeds,
             rules,
-            unliked=[*self.ids(unlike), *tracklists.spread(dismissed, tracklists.MOST_SEEDS // 2)],
+            unliked=[*self.ids(unlike), *selections.spread(dismissed, selections.MOST_SEEDS // 2)],
             candidates=None if within is None else set(self.ids(within)),
             method=method,
             combine=combine,
@@ -421,10 +428,10 @@ class Soundalike:
     def _suggest(self, request: Request, goal: Goal) -> Suggestions:
         return suggest(self._db, self.snapshots, request, goal)
 
-    def _analyser(self, stop: Event | None) -> Analyser:
+    def _analyser(self) -> Analyser:
         from .engine.analysing import Analyser
 
-        return Analyser(self._db, self._notify, stop or Event(), self.settings)
+        return Analyser(self._db, self._notify, Event())
 
     def _read_index(self, earlier: Index | None) -> Index:
         if earlier and earlier.data_version == self._db.data_version():

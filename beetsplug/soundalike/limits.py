@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from math import inf
+from numbers import Integral, Real
 from typing import NamedTuple, TypeVar
 
 from .errors import OptionError
@@ -12,8 +13,13 @@ Number = TypeVar("Number", int, float)
 class Limit(NamedTuple):
     least: float
     most: float = inf
+    kind: type = Integral
 
     def check(self, option: str, value: Number) -> Number:
+        if not isinstance(value, self.kind):
+            raise OptionError(
+                option, f"must be a {'whole ' if self.kind is Integral else ''}number"
+            )
         if not self.least <= value <= self.most:
             raise OptionError(option, f"must be {self}")
         return value
@@ -24,8 +30,9 @@ class Limit(NamedTuple):
 
 POSITIVE = Limit(1)
 NOT_NEGATIVE = Limit(0)
-VARIETY = Limit(0, 1)
-CONFIDENCE = Limit(0.5, 1)
+MINUTES = Limit(0, kind=Real)
+VARIETY = Limit(0, 1, Real)
+CONFIDENCE = Limit(0.5, 1, Real)
 JOURNEY_TRACKS = Limit(2, 200)
 MIXES = Limit(1, 50)
 MIX_TRACKS = Limit(1, 500)

@@ -167,7 +167,7 @@ def _tended() -> Tended | None:
 
 def _number(view: confuse.ConfigView, limit: Limit) -> float:
     with suppress(ValueError):  # As text, so that a number may stand in quotes and `yes` is none.
-        return limit.check(view.name, float(str(view.get())))
+        return limit._replace(kind=float).check(view.name, float(str(view.get())))
     raise confuse.ConfigValueError(f"{view.name}: must be a number {limit}")
 
 

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Hashable
+from functools import lru_cache
 from typing import NamedTuple
 
 from beets.util import syspath
@@ -102,12 +103,22 @@ class Track(NamedTuple):
         return {key} if (key := name_key(first_value(self.counted_name))) else self.artist_keys()
 
     def album_key(self) -> Hashable:
-        album = name_key(DISC_NOTE.sub("", self.album))
+        album = _album_name(self.album)
         owner = name_key(self.album_owner) if self.album_owner else self.main_artist_key()
         return (album, owner) if album else self.id
 
     def is_speech(self) -> bool:
-        return SPEECH.occur_in(plain(f"{self.genres}; {self.album_types}"))
+        return _names_speech(f"{self.genres}; {self.album_types}")
+
+
+@lru_cache(maxsize=4096)
+def _names_speech(kinds: str) -> bool:
+    return SPEECH.occur_in(plain(kinds))
+
+
+@lru_cache(maxsize=4096)
+def _album_name(album: str) -> str:
+    return name_key(DISC_NOTE.sub("", album))
 
 
 def values_of(tag: str) -> tuple[str, ...]:

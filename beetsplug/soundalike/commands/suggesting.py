@@ -24,10 +24,8 @@ def similar(soundalike: Soundalike, options: optparse.Values, args: list[str]) -
     if not "".join(args).strip():
         raise SoundalikeError("give a query for the seed, as in `beet similar title:Yesterday`")
     output.check_output(options)
-    count, steering = (
-        DEFAULT_COUNT if options.limit is None else options.limit,
-        _steering(soundalike, options),
-    )
+    count = DEFAULT_COUNT if options.limit is None else options.limit
+    steering = _steering(soundalike, options)
     if options.order == "flow" and (options.album or options.artists):
         raise SoundalikeError("--order flow orders tracks, not albums or artists")
     if options.album:
@@ -67,6 +65,8 @@ def completeset(soundalike: Soundalike, options: optparse.Values, args: list[str
     given = _given_set(soundalike, options, args)
     if only_order:
         ordered = soundalike.order(given)
+        if len(ordered.unusable) == len(set(given.ids)):
+            raise SoundalikeError(f"no track of the set can be ordered: {ordered.unusable[0]}")
         output.tell_caveats(soundalike, ordered.unusable)
         output.write(options, ordered)
         output.print_tracks(options, ordered)
@@ -81,7 +81,7 @@ def completeset(soundalike: Soundalike, options: optparse.Values, args: list[str
         output.print_tracks(options, soundalike.tracklist(found), found)
     else:
         # A playlist written over itself must not lose what did not match.
-        if options.output and not given.is_at(user_path(options.output)):
+        if options.output and given.file and not given.is_at(user_path(options.output)):
             given = given.without_unmatched()
         _complete(soundalike, options, given, steering)
 
@@ -128,7 +128,7 @@ def _complete(
         places = {i: place for place, i in enumerate(whole.ids)}
         new = soundalike.tracklist(sorted(new.ids, key=places.__getitem__))
     elif options.order == "flow":
-        new = soundalike.order(new, after=given if options.append and given.slots[-1].id else ())
+        new = soundalike.order(new, after=given if options.append and given.slots[-1].id else None)
     output.write(options, whole)
     if options.pretend:
         tell(f"Would add {counted(len(new), 'track')} to {shown(options.playlist)}.")

@@ -5,14 +5,10 @@ from dataclasses import dataclass
 from threading import Event
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from ..analysis import Cluster, Report
 from ..phrases import counted, listed
-from ..settings import Settings
 from ..sources.updating import Care
 from ..store import analyses, cache, files, old_keys, tracks
-from ..store.cache import Arrays, Cached
 from ..store.database import Database
 from ..store.files import File, State
 from . import fitting, snapshot
@@ -31,7 +27,7 @@ class Analyser:
     notify: Callable[[str], None]
     stop: Event
     """Setting it does in a thread what Ctrl-C does in a command."""
-    settings: Settings
+    jobs: int | None = None
     cluster: Cluster | None = None
 
     def analyse(
@@ -93,7 +89,8 @@ class Analyser:
     def _workers(self) -> "Workers":
         from ..analysis.workers import Workers  # Loads the decoder.
 
-        return Workers(self.settings, self.cluster)
+        settings = self.db.settings
+        return Workers(settings._replace(jobs=self.jobs or settings.jobs), self.cluster)
 
     def _list(self, verb: str, problems: list[File]) -> None:
         if problems:
@@ -111,21 +108,12 @@ def _incomplete(db: Database, item_ids: Sequence[int] | None) -> list[File]:
 
 
 def _catch_up(db: Database) -> None:
-    def follow(_: Cached | None) -> Arrays:
+    # Removing tracks while the plugin is off changes only their count.
+    inputs = cache.library_versions(db)._replace(tracks=str(tracks.count(db)))
+    if changed := cache.versions_of(db, "followed") != inputs:
         fitting.update(db)
         follow_saved_songs(db)
-        _learn(db, Care.EVERY_TRACK)
-        return {"tracks": np.array([count])}
-
-    # Removing tracks while the plugin is off changes only their count.
-    count = tracks.count(db)
-    inputs = cache.library_versions(db)._replace(tracks=str(count))
-    if (done := cache.load(db, "followed")) and done.versions == inputs:
-        _learn(db, Care.EVERY_FOLDER)
-    else:
-        cache.cached(db, "followed", inputs, follow, must_store=True)
-
-
-def _learn(db: Database, care: Care) -> None:
     if files.any_analysed(db):
-        snapshot.take(db, care).lessons.prepare()
+        snapshot.take(db, Care.EVERY_TRACK if changed else Care.EVERY_FOLDER).lessons.prepare()
+    if changed:
+        cache.store(db, "followed", inputs, {"nothing": b""})

@@ -22,11 +22,10 @@ from beets.library import Item
 from numpy.typing import NDArray
 
 from ..arrays import Ints
-from ..store import files, queries, tracks
+from ..store import queries, tracks
 from ..store.database import Database
 from ..track import Track
 from .catalogue import TEXTS, Catalogue, Column, best_first
-from .tracklists import spread
 
 FIELD_WEIGHTS = {"title": 4, "artist": 4, "album": 3, "albumartist": 3}
 FOLDED_FIELDS = {name for name, kind in Item._fields.items() if kind.query is SubstringQuery} - {
@@ -158,10 +157,6 @@ class Browser:
 
     def ids(self, query: str, album: int | None = None, artist: str | None = None) -> list[int]:
         return list(self._catalogue.ids[self._scores(TEXTS, query, album, artist) > 0].tolist())
-
-    def analysed_sample(self, ids: list[int]) -> list[int]:
-        """Looking at an album is no reason to analyse it."""
-        return list(files.analysis_ids(self._db, spread(ids)))
 
     def tracks(
         self, query: str, album: int | None, artist: str | None, part: slice

@@ -1,6 +1,7 @@
 """What else can be asked of some seeds than their best tracks."""
 
 from collections.abc import Collection, Iterable, Iterator
+from itertools import chain
 
 import numpy as np
 
@@ -21,7 +22,7 @@ class Albums(Goal):
 
     def select(self, scene: Scene, scores: Floats) -> list[Choice]:
         seed_ids = {*scene.request.seeds, *scene.request.heard}
-        others = filter(seed_ids.isdisjoint, scene.snapshot.rows.ids_by_album())
+        others = filter(seed_ids.isdisjoint, scene.snapshot.rows.ids_by_album)
         leaders = ((track, score) for _, track, score in _best_groups(scene, scores, others))
         return choose_groups(leaders, scene.request.rules)
 
@@ -35,7 +36,7 @@ class Artists(Albums):
     noun = "artist"
 
     def select(self, scene: Scene, scores: Floats) -> list[Choice]:
-        members = scene.snapshot.rows.ids_by_artist()
+        members = scene.snapshot.rows.ids_by_artist
         seed_ids = {*scene.request.seeds, *scene.request.heard}
         own = {key for key, ids in members.items() if not seed_ids.isdisjoint(ids)}
         # Those who have only worked with the artist in question are not that artist.
@@ -105,12 +106,14 @@ def _best_groups(
     scene: Scene, scores: Floats, members: Iterable[list[int]]
 ) -> Iterator[tuple[int, Track, float]]:
     """Yield each group's place among `members`, its best track and its score, best first."""
-    wanted, kinds = [list(filter(scene.allows, ids)) for ids in members], Kinds(scene.seeds)
+    members, kinds = list(members), Kinds(scene.seeds)
     # A copy of the seeds' album, or a compilation that holds a seed, must not win by that.
     scores[[track.row for track in (*scene.seeds, *scene.heard)]] = np.nan
-    ids = np.array([i for group in wanted for i in group], int)
+    ids = np.fromiter(chain.from_iterable(members), int)
+    owners = np.repeat(np.arange(len(members)), list(map(len, members)))
+    allowed = scene.allows_each(ids)
+    ids, owners = ids[allowed], owners[allowed]
     rows = scene.snapshot.rows.of_each_item(ids)
-    owners = np.repeat(np.arange(len(wanted)), list(map(len, wanted)))
     for best, score in ranked_groups(np.where(rows >= 0, scores[rows], np.nan), owners):
         for track in scene.snapshot.rows.tracks_with_ids([ids[best]]):
             if not scene.request.rules.variety or kinds.suit_album_of(track):

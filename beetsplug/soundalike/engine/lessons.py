@@ -55,7 +55,7 @@ class Lessons:
         weights = self._weights()
         inputs = self.versions.only("code", "model", "parts")
         inputs = inputs._replace(weights=cache.digest([weights.tobytes()]))
-        if (stored := cache.load(self.db, "graph")) and self._may_stand(stored):
+        if (stored := cache.load(self.db, "graph")) and self._may_stand(stored.versions):
             self.graph_is_behind = stored.versions != inputs
             return SongGraph(**stored.arrays)
 
@@ -70,7 +70,7 @@ class Lessons:
         """Learn now what a later query would otherwise wait for."""
         if self.sources:
             self._weights()
-        stored = cache.load(self.db, "graph", names="")
+        stored = cache.versions_of(self.db, "graph")
         # A query builds a small graph quickly. A large one is kept only for those who use it.
         wanted = always_graph or (stored and row_count(self.model) > QUICK_TRACKS)
         if wanted and not (stored and self._may_stand(stored)):
@@ -83,7 +83,11 @@ class Lessons:
         else:
             tags = self.rows.tags()
         lists = self.rows.lists(self.sources)
-        if earlier and earlier.versions.agree(versions, "lists") and self._may_stand(earlier):
+        if (
+            earlier
+            and earlier.versions.agree(versions, "lists")
+            and self._may_stand(earlier.versions)
+        ):
             # A few more tracks, or other tags, hardly move the weights.
             weights, blend = earlier.arrays["weights"], earlier.arrays["blend"]
             return _flattened(with_weights(self.model, tags, lists, weights, blend))
@@ -97,10 +101,10 @@ class Lessons:
         is_current = stored and stored.versions == self.versions
         return stored.arrays["weights"] if stored and is_current else self.taste.weights
 
-    def _may_stand(self, earlier: Cached) -> bool:
+    def _may_stand(self, earlier: Versions) -> bool:
         """In a large library, what is slow to learn is kept until the next refit."""
         is_large = row_count(self.model) > QUICK_TRACKS
-        return is_large and earlier.versions.agree(self.versions, "code", "model")
+        return is_large and earlier.agree(self.versions, "code", "model")
 
 
 def _flattened(taste: Taste) -> Arrays:

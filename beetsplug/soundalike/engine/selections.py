@@ -3,38 +3,77 @@
 import shlex
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from numbers import Integral
 from pathlib import Path
-from typing import Any, TypeAlias, cast
+from typing import Any, Protocol, TypeAlias, cast, runtime_checkable
 
+import numpy as np
 from beets.dbcore.query import Query
-from beets.library import Item
+from beets.library import Album, LibModel
 
 from ..errors import NoMatchError, SoundalikeError
 from ..limits import PLAYLIST_EXTENSIONS
 from ..store import queries, tracks
 from ..store.database import Database
-from .suggestions import Suggestion
-from .tracklists import Tracklist
+from ..track import Track
 
-One: TypeAlias = int | Item | Suggestion
-Selection: TypeAlias = str | Sequence[str] | Query | Tracklist | One | Iterable[One]
-"""A beets query as text, as words or parsed; a `Tracklist`; or items, their ids or suggestions."""
+# More seeds than these change the answer little, and slow it down.
+MOST_SEEDS = 32
+LATEST_SEEDS = 8
+
+
+@runtime_checkable
+class Listed(Protocol):
+    """Such as a `Tracklist`."""
+
+    @property
+    def ids(self) -> list[int]: ...
+
+
+class Identified(Protocol):
+    """Such as an item, a `Track` or a `Suggestion`. An album stands for its tracks."""
+
+    @property
+    def id(self) -> int | None: ...
+
+
+One: TypeAlias = int | Identified
+Selection: TypeAlias = str | Sequence[str] | Query | Listed | One | Iterable[One] | None
+"""A beets query as text, as words or parsed; or tracks in any form, one or many."""
 
 
 def ids_of(db: Database, selection: Selection, *, as_listed: bool = False) -> list[int]:
     """A query must match something. Its ids rise, or come `as_listed` by `beet ls`."""
-    if isinstance(selection, Tracklist):
+    if selection is None:
+        return []
+    if isinstance(selection, Listed) and not isinstance(selection, LibModel):
         return selection.ids
     if isinstance(selection, Query):
         return queries.matching_ids(db, selection)
     if isinstance(selection, str):
         return _matching(db, queries.split_query(selection), as_listed=as_listed)
-    # An item is iterable too, by the names of its fields.
-    is_many = isinstance(selection, Iterable) and not isinstance(selection, Item)
+    # An item and a track are iterable too, by their fields.
+    is_many = isinstance(selection, Iterable) and not isinstance(selection, LibModel | Track)
     each: list[Any] = list(cast(Iterable[Any], selection)) if is_many else [selection]
-    if each and isinstance(each[0], str):
+    if (kinds := set(map(type, each))) == {str}:
         return _matching(db, each, as_listed=as_listed)
-    return [int(getattr(one, "id", one)) for one in each]
+    return each if kinds == {int} else [i for one in each for i in _ids_in(one)]
+
+
+def spread(ids: list[int], most: int = MOST_SEEDS) -> list[int]:
+    """Take the latest few, so that every edit shows, and others evenly from the rest."""
+    if len(ids) <= most:
+        return ids
+    places = np.linspace(0, len(ids) - LATEST_SEEDS - 1, most - LATEST_SEEDS)
+    return [ids[int(place)] for place in places] + ids[-LATEST_SEEDS:]
+
+
+def _ids_in(one: Any) -> list[int]:
+    if isinstance(one, Album):
+        return [item["id"] for item in one.items()]
+    if not isinstance(item_id := getattr(one, "id", one), Integral):
+        raise SoundalikeError(f"{one!r} names no track: give a query, items or their ids")
+    return [int(item_id)]
 
 
 def ids_on_albums(db: Database, words: Sequence[str]) -> list[int]:

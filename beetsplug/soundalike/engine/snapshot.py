@@ -8,6 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ..disk import Stamp
 from ..errors import RUN_ANALYZE, SoundalikeError
 from ..model import row_count
 from ..model.graph import SongGraph
@@ -17,6 +18,7 @@ from ..sources import updating
 from ..sources.history import History
 from ..sources.updating import Care, Changes
 from ..store import cache, files
+from ..store.cache import Versions
 from ..store.database import Database
 from ..store.models import StoredModel
 from ..store.rows import Rows
@@ -49,8 +51,10 @@ class Snapshot:
     @cached_property
     def taste(self) -> Taste:
         whole, count = self.lessons.taste, row_count(self.model)
+        if not self.hidden:
+            return whole
         twins = [whole.lists.twins(rows, count) for rows in self.rows.lists(self.hidden).each()]
-        return whole.without(np.concatenate(twins)) if twins else whole
+        return whole.without(np.concatenate([np.empty(0, int), *twins]))
 
     @property
     def graph(self) -> SongGraph:
@@ -58,7 +62,7 @@ class Snapshot:
 
     def without(self, names: Sequence[bytes]) -> "Snapshot":
         """Hide lists and their near copies, which would vouch for what was taken out of them."""
-        own = [s for s in self.lessons.sources if any(_is_same(name, s.name) for name in names)]
+        own = [source for name in names for source in _named(self.lessons.sources, name)]
         return replace(self, hidden=own) if own else self
 
     def caveats(self) -> Iterator[str]:
@@ -100,23 +104,21 @@ def take(
         code=LEARNING_VERSION, model=model.id, parts=model.parts
     )
     changes = updating.look(db, care)
-    must_store = care is Care.REREAD  # A query can answer from a locked or read-only library.
-    with suppress(*([] if must_store else [SoundalikeError])):
+    must_store = care is Care.REREAD
+    try:
         updating.save(db, changes)
+    except SoundalikeError:  # A query can answer from a library that is locked or read-only.
+        if must_store:
+            raise
     sources = [source for source in changes.sources if source.has_lists]
     versions = versions._replace(lists=cache.digest(source.lists.encode() for source in sources))
 
     if earlier:
         model.take_over(earlier.model)
-    if (
-        earlier
-        and same_tags
-        and earlier.lessons.versions._replace(lists=versions.lists) == versions
-    ):
-        rows = earlier.rows
-    else:
-        rows = Rows(db, model["analysis_id"])
-    if earlier and (earlier.lessons.versions, earlier.lessons.sources) == (versions, sources):
+    before = earlier.lessons.versions if earlier else Versions()
+    same_tracks = same_tags and before.agree(versions, "model", "parts", "files", "tags")
+    rows = earlier.rows if earlier and same_tracks else Rows(db, model["analysis_id"])
+    if earlier and before == versions and earlier.lessons.sources == sources:
         lessons = earlier.lessons
     else:
         lessons = Lessons(db, model, rows, sources, versions, must_store)
@@ -125,8 +127,9 @@ def take(
     )
 
 
-def _is_same(name: bytes, other: bytes) -> bool:
-    """Under one name or, through a link, under two."""
+def _named(sources: Sequence[Source], name: bytes) -> Iterator[Source]:
+    """Through a link, a file may be a source under another name too."""
+    yield from (source for source in sources if source.name == name)
     with suppress(OSError, ValueError):
-        return name == other or os.path.samefile(name, other)
-    return False
+        stamp = str(Stamp.of(os.fsdecode(name)))
+        yield from (s for s in sources if s.stamp == stamp and os.path.samefile(name, s.name))

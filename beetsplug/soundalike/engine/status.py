@@ -1,6 +1,7 @@
 """Report on what is analysed, and on what was learned."""
 
 import json
+import os
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
@@ -39,14 +40,14 @@ class SourceReport(NamedTuple):
     is_all_suggested: bool
 
     @classmethod
-    def of(cls, source: Source) -> "SourceReport":
+    def of(cls, source: Source, tracks: int) -> "SourceReport":
         return cls(
             name=shown(source.name),
-            title=source.title or shown(source.name),
+            title=source.title or shown(os.path.basename(source.name)),
             kind=source.kind,
-            tracks=len(source.analysis_ids()),
+            tracks=tracks,
             notes=list(updating.notes_on(source)),
-            unmatched=list(map(readable, json.loads(source.examples))),
+            unmatched=list(map(readable, json.loads(source.examples))) if source.unmatched else [],
             is_all_suggested=source.is_all_suggested,
         )
 
@@ -131,16 +132,17 @@ def report(
     weights_before: Floats | None = None,
 ) -> Learned:
     used = [source for source in changes.sources if source.has_lists]
+    members = [source.analysis_ids() for source in changes.sources]
     histories = [source for source in used if source.kind == History.name]
     shares, equal, before = (
         SHAO.by_aspect(values / len(values))
         for values in (weights, EQUAL, weights if weights_before is None else weights_before)
     )
     return Learned(
-        playlists=len({source.lists for source in used if source not in histories}),
+        playlists=len({source.lists for source in used if source.kind != History.name}),
         runs=sum(len(source.weighted_lists()) for source in histories),
-        tracks=len({i for source in used for i in source.analysis_ids()}),
-        sources=list(map(SourceReport.of, changes.sources)),
+        tracks=len(set().union(*members)),
+        sources=list(map(SourceReport.of, changes.sources, map(len, members))),
         unreachable=changes.unreachable,
         new=_names(changes.new()),
         changed=_names(changes.altered()),

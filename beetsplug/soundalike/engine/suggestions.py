@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 from beets.library import Item
+from numpy.typing import NDArray
 
 from ..arrays import Floats, Ints
 from ..errors import NotFoundError, SoundalikeError
@@ -96,6 +97,11 @@ class Scene:
         if item_id in self._barred or item_id in self.snapshot.rows.excluded:
             return False
         return self.request.candidates is None or item_id in self.request.candidates
+
+    def allows_each(self, item_ids: Ints) -> NDArray[np.bool_]:
+        allowed = ~np.isin(item_ids, [*self._barred, *self.snapshot.rows.excluded])
+        candidates = self.request.candidates
+        return allowed if candidates is None else allowed & np.isin(item_ids, [*candidates])
 
     def rows(self) -> Ints:
         rows = self.query.candidates

@@ -4,10 +4,10 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from io import TextIOBase
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
-import numpy as np
 from beets.library import Item
 
 from ..errors import NotFoundError, SoundalikeError, naming
@@ -23,6 +23,7 @@ from ..store import files, playlists, tracks
 from ..store.database import Database
 from ..store.files import File
 from .held import Held
+from .selections import Selection, ids_of, spread
 from .snapshot import Snapshot
 from .verifying import Verifier
 
@@ -31,10 +32,6 @@ if TYPE_CHECKING:
     from ..playlists.matching import Matcher
     from ..playlists.saved import Playlist
     from ..playlists.saved.editing import SavedPlaylists
-
-# More seeds than these change the answer little, and slow it down.
-MOST_SEEDS = 32
-LATEST_SEEDS = 8
 
 
 @dataclass(frozen=True)
@@ -103,8 +100,9 @@ class Tracklist:
     def without_unmatched(self) -> "Tracklist":
         return replace(self, slots=[slot for slot in self.slots if slot.id])
 
-    def plus(self, ids: Iterable[int], *, suggested: bool = True) -> "Tracklist":
-        return replace(self, slots=[*self.slots, *(Slot(i, suggested) for i in ids)])
+    def plus(self, more: Selection, *, suggested: bool = True) -> "Tracklist":
+        added = Tracklist.of(self.db, ids_of(self.db, more), suggested=suggested)
+        return replace(self, slots=[*self.slots, *added.slots])
 
     def is_at(self, path: Path) -> bool:
         return bool(self.file and self.file.is_at(path))
@@ -115,8 +113,9 @@ class Tracklist:
         """Write an M3U file. Return where anything of the user's that was there is kept."""
         from ..playlists import files  # Most queries need no parser.
 
-        check_target(Path(path), replace=replace)
-        return files.write(self.db, Path(path), self.slots, self.file)
+        check_target(path := Path(os.path.expanduser(path)), replace=replace)
+        tracks.required(self.db, self.ids)
+        return files.write(self.db, path, self.slots, self.file)
 
 
 def named(db: Database, saved: "SavedPlaylists", name: str | Path) -> Tracklist:
@@ -138,6 +137,8 @@ def named(db: Database, saved: "SavedPlaylists", name: str | Path) -> Tracklist:
 def from_file(db: Database, matcher: "Matcher", given: Path | BinaryIO) -> Tracklist:
     from ..playlists import files, marks, reading
 
+    if isinstance(given, TextIOBase):
+        raise SoundalikeError("open the playlist in binary mode, or give its path")
     path = given if isinstance(given, Path) else None
     with naming(name := shown(path) if path else "the standard input"):
         data = (
@@ -197,17 +198,10 @@ def in_flow(snapshots: Held[Snapshot], given: Tracklist, after: int | None = Non
     if not given.ids:
         return given
     verifier = Verifier(given.db, snapshots, given.ids)
-    snapshot, usable = verifier.snapshot, verifier.usable(given.ids)
+    tracks.check_found(given.ids, (file.item_id for file in verifier.named))
+    snapshot, usable = verifier.snapshot, set(given.ids) - verifier.barred
     known = {t.id: t for t in snapshot.rows.tracks_with_ids(filter(None, [*usable, after]))}
     slots = [(slot, known[slot.id]) for slot in given.slots if slot.id in known]
     order = flow.in_flow(snapshot.model["sound"], [t for _, t in slots], known.get(after or 0))
     rest = [slot for slot in given.slots if slot.id not in known]
     return replace(given, slots=[slots[i][0] for i in order] + rest, unusable=verifier.unusable)
-
-
-def spread(ids: list[int], most: int = MOST_SEEDS) -> list[int]:
-    """Take the latest few, so that every edit shows, and others evenly from the rest."""
-    if len(ids) <= most:
-        return ids
-    places = np.linspace(0, len(ids) - LATEST_SEEDS - 1, most - LATEST_SEEDS)
-    return [ids[int(place)] for place in places] + ids[-LATEST_SEEDS:]

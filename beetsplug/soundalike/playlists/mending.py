@@ -1,7 +1,7 @@
 """Bring a file's paths and labels up to date, leaving those that someone meant."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
 from ..names.spelling import resemble
@@ -34,12 +34,12 @@ class Mender:
     def leads_to(self, location: str, track: str) -> bool:
         return track in self._places(location) or location == self.style.spell(track)
 
-    def _places(self, location: str) -> set[str]:
-        return {
+    def _places(self, location: str) -> Iterator[str]:
+        return (
             os.path.normpath(os.path.join(base, spelling))
             for spelling in spellings_of(location)
             for base in self._bases
-        }
+        )
 
 
 def names_no_file(location: str) -> bool:
@@ -50,7 +50,7 @@ def names_no_file(location: str) -> bool:
 
 def label(old: str, now: str, location: str, *, from_tags: bool) -> str:
     """Return `old` unless it shows earlier tags: someone may have typed it."""
-    if not old or old == (now := as_line(now).strip()):
+    if not old or old == now or old == (now := as_line(now).strip()):
         return old
     halves, tags = old.split(" - ", 1), now.split(" - ", 1)
     only_adds = all(tag in old for tag in tags)

@@ -3,12 +3,16 @@
 import mimetypes
 from functools import partial
 from pathlib import Path
+from typing import Any
 
+import msgspec
 from flask import Flask, Response, jsonify, request
+from flask.json.provider import DefaultJSONProvider
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 from werkzeug.routing import IntegerConverter
 
 from ..errors import ConflictError, LibraryBusyError, NotFoundError, OptionError, SoundalikeError
+from ..phrases import shown
 from . import guard
 from .jobs import message_of
 from .live import Live
@@ -25,9 +29,16 @@ class IdConverter(IntegerConverter):
     regex = "[0-9]{1,15}"  # SQLite takes 64 bits.
 
 
+class QuickJson(DefaultJSONProvider):
+    def dumps(self, obj: Any, **kwargs: Any) -> str:
+        """The standard library takes ten times as long over a long playlist."""
+        return msgspec.json.encode(obj, order="sorted").decode()
+
+
 def create_app(live: Live) -> Flask:
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise.
     app = Flask(__name__, static_folder=WEB, static_url_path="/static")
+    app.json = QuickJson(app)
     app.config["MAX_CONTENT_LENGTH"] = LARGEST_BODY
     app.extensions["soundalike"] = live
     app.url_map.converters["int"] = IdConverter
@@ -54,7 +65,7 @@ def _as_json(error: Exception) -> Response:
         what = "playlist file" if request.endpoint == "files.import_file" else "body"
         error.description = f"the {what} is over {(request.max_content_length or 0) // 10**6} MB"
     if isinstance(error, HTTPException):
-        response = jsonify(error=error.description)
+        response = jsonify(error=shown(error.description or ""))
         response.status_code = error.code or 400
         response.headers.extend(h for h in error.get_headers() if h[0] != "Content-Type")
         return response

@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable
 from typing import Generic, TypeVar
 
 from ..errors import SoundalikeError
+from ..phrases import shown
 
 T = TypeVar("T")
 
@@ -48,6 +49,6 @@ class Job(Generic[T]):
 
 def message_of(error: Exception) -> str:
     if isinstance(error, SoundalikeError):
-        return str(error)
+        return shown(str(error))
     logging.getLogger(__name__).error("unexpected error", exc_info=error)
     return f"an unexpected error ({type(error).__name__}): see the server's output"

@@ -11,13 +11,14 @@ from typing import NamedTuple
 from ..errors import SoundalikeError, UnreadableError
 from ..phrases import counted
 from ..playlists.generated import WRITERS
+from ..playlists.paths import causes_of
 from ..settings import section
 from ..store import analyses, cache, files, marks, sources
 from ..store.cache import Versions
 from ..store.database import Database
 from ..store.marks import Marks
 from ..store.sources import Source
-from . import Kind, Reading
+from . import Found, Kind, Reading
 from .files import Files
 from .history import History
 from .saved import Saved
@@ -65,33 +66,33 @@ def look(db: Database, care: Care = Care.QUICK) -> Changes:
     current = {complete.text(), incomplete.text()}
     in_use = set(analyses.ids_in_use(db)) if care is Care.EVERY_TRACK and before else set()
 
-    def holds(old: Source, stamp: str, rest_seconds: float) -> bool:
-        # A list that a plugin wrote stays its work until it is edited, whatever the settings.
-        if old.is_generated and old.stamp == stamp:
-            return True
-        if care is Care.QUICK and not old.skipped and 0 < time.time() - old.read_at < rest_seconds:
-            return True
-        if care is Care.REREAD or old.stamp != stamp or old.versions not in current:
-            return False
-        return care < Care.EVERY_TRACK or old.analysis_ids() <= in_use
+    def holds(old: Source, found: Found) -> bool:
+        if old.stamp == found.stamp:
+            # A list that a plugin wrote stays its work until it is edited, whatever the settings.
+            if old.is_generated or (old.versions in current and care < Care.EVERY_TRACK):
+                return True
+            if old.versions in current and care is Care.EVERY_TRACK:
+                return old.analysis_ids() <= in_use
+        is_resting = 0 < time.time() - old.read_at < found.rest_seconds
+        return care is Care.QUICK and is_resting and not old.skipped
 
     kept: list[Source] = []
-    due: list[tuple[Kind, Source]] = []
+    present: dict[bytes, tuple[Kind, Found]] = {}  # Of two kinds with one name, the later counts.
     unreachable: list[Path] = []
     for kind in kinds:
         known = [source for source in before.values() if source.kind == kind.name]
-        away = [root for root in kind.roots(db) if not os.path.exists(root)]
-        unreachable += away
-        kept += [source for source in known if _is_under(source, away)] if away else []
-        for name, stamp, rest_seconds in set(kind.find(db, known, thorough=care > Care.QUICK)):
-            if (
-                (old := before.get(name))
-                and old.kind == kind.name
-                and holds(old, stamp, rest_seconds)
-            ):
-                kept.append(old)
-            else:
-                due.append((kind, Source(name, kind.name, stamp, complete.text(), time.time())))
+        if away := [root for root in kind.roots(db) if not os.path.exists(root)]:
+            unreachable += away
+            kept += [source for source in known if _is_under(source, away)]
+        present |= {
+            one.name: (kind, one) for one in kind.find(db, known, thorough=care > Care.QUICK)
+        }
+    due = []
+    for name, (kind, found) in present.items():
+        if (old := before.get(name)) and old.kind == kind.name and holds(old, found):
+            kept.append(old)
+        else:
+            due.append((kind, Source(name, kind.name, found.stamp, complete.text(), time.time())))
     read, seen = _read(db, due, incomplete) if due else ([], [])
     return Changes(sorted(kept + read), read, before, unreachable, seen)
 
@@ -106,8 +107,6 @@ def save(db: Database, changes: Changes) -> None:
 
 def notes_on(source: Source) -> Iterator[str]:
     """Say what is not learned from, and why."""
-    from ..playlists.paths import causes_of
-
     if source.skipped:
         yield f"skipped: {source.skipped}"
         return

@@ -11,13 +11,11 @@ from ..audio import Analysis, Descriptor, Stored
 from ..audio.descriptors import DESCRIPTORS
 from ..errors import SoundalikeError
 from . import cache, old_keys, sources
-from .database import HAS_ITEM, IN_LIST, OF_KEY, Database, id_list
+from .database import HAS_ITEM, IN_LIST, OF_KEY, Database, has_descriptor, id_list
 from .files import File
 
 DELETED_AT_ONCE = 2000
 LENGTH_TOLERANCE = 2
-LACKS = """NOT EXISTS (SELECT 1 FROM soundalike_descriptors
-    WHERE analysis_id = a.id AND name = ? AND version = ?)"""
 
 
 class Outcome(NamedTuple):
@@ -33,12 +31,18 @@ class Outcome(NamedTuple):
 
 
 def stored(db: Database) -> Stored:
-    def keys(where: str = "1", *values: object) -> bytes:
+    def keys(where: str) -> bytes:
         statement = f"SELECT audio_key FROM soundalike_analyses a WHERE version = ? AND {where}"
-        return b"".join(db.column(statement, db.excerpts, *values))
+        return b"".join(db.column(statement, db.excerpts))
 
-    lacking = tuple((d.name, keys(LACKS, d.name, d.version)) for d in DESCRIPTORS)
-    return Stored(keys(), lacking, old_keys.waiting_traces(db))
+    lacking = tuple((one.name, keys(f"NOT {has_descriptor(one)}")) for one in DESCRIPTORS)
+    return Stored(keys("1"), lacking, old_keys.waiting_traces(db))
+
+
+def incomplete(db: Database) -> set[int]:
+    """The analyses that lack a descriptor. Those that files have never lack a needed one."""
+    lacks = " OR ".join(f"NOT {has_descriptor(one)}" for one in DESCRIPTORS if not one.needed)
+    return set(db.integers(f"SELECT id FROM soundalike_analyses a WHERE {lacks or 0}"))
 
 
 def versions_stored(db: Database, tx: Transaction, key: bytes) -> dict[str, int]:
@@ -50,19 +54,6 @@ def versions_stored(db: Database, tx: Transaction, key: bytes) -> dict[str, int]
         [key, db.excerpts],
     )
     return dict(map(tuple, rows))
-
-
-def incomplete(db: Database) -> set[int]:
-    """The analyses that lack a descriptor. Those that files have never lack a needed one."""
-    return {
-        analysis_id
-        for descriptor in DESCRIPTORS
-        if not descriptor.needed
-        for analysis_id in db.integers(
-            f"SELECT id FROM soundalike_analyses a WHERE {LACKS}",
-            *(descriptor.name, descriptor.version),
-        )
-    }
 
 
 def save(db: Database, outcomes: Sequence[Outcome]) -> None:

@@ -23,7 +23,6 @@ MANIFEST = "manifest.json"
 ROWS_A_PART = 2000
 LARGEST_PART = 50 * 10**6
 DAMAGED = "it is damaged, or `beet soundalike export` did not write it"
-OLD_KEYS = "SELECT old_key FROM soundalike_old_keys"
 Key = Annotated[bytes, Meta(min_length=16, max_length=16)]
 Seconds = Annotated[float, Meta(ge=0, le=10**9)]
 Fingerprint = Annotated[bytes, Meta(min_length=BYTES, max_length=BYTES)]
@@ -105,7 +104,8 @@ def _part(db: Database, ids: list[int]) -> Part:
             WHERE audio_key IN (SELECT audio_key {those})""",
         listed,
     )
-    old = db.column(f"SELECT audio_key {those} AND audio_key IN ({OLD_KEYS})", listed)
+    is_old = "audio_key IN (SELECT old_key FROM soundalike_old_keys)"
+    old = db.column(f"SELECT audio_key {those} AND {is_old}", listed)
     return Part(analysed, list(map(Proposed._make, proposals)), old)
 
 

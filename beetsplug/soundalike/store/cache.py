@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
 from hashlib import blake2b
 from typing import Any, Literal, NamedTuple
 
@@ -80,15 +79,27 @@ def cached(
     if (earlier := load(db, kind)) and earlier.versions == inputs:
         return earlier.arrays
     encoded = {name: blobs.encode(array) for name, array in build(earlier).items()}
-    bearable = [] if must_store else [SoundalikeError]
-    with suppress(*bearable), db.writing() as tx:
+    try:
+        store(db, kind, inputs, encoded)
+    except SoundalikeError:
+        if must_store:
+            raise
+    # As they will be read back, so that every query agrees.
+    return {name: blobs.decode(data) for name, data in encoded.items()}
+
+
+def store(db: Database, kind: str, versions: Versions, encoded: Mapping[str, bytes]) -> None:
+    with db.writing() as tx:
         tx.mutate("DELETE FROM soundalike_learned WHERE kind = ?", [kind])
         tx.mutate_many(
             "INSERT INTO soundalike_learned VALUES (?, ?, ?, ?)",
-            [(kind, name, inputs.text(), data) for name, data in encoded.items()],
+            [(kind, name, versions.text(), data) for name, data in encoded.items()],
         )
-    # As they will be read back, so that every query agrees.
-    return {name: blobs.decode(data) for name, data in encoded.items()}
+
+
+def versions_of(db: Database, kind: str) -> Versions | None:
+    stored = load(db, kind, names="")
+    return stored.versions if stored else None
 
 
 def load(db: Database, kind: str, names: str = "*") -> Cached | None:

@@ -13,7 +13,7 @@ from typing import Any
 from beets.dbcore.db import Transaction
 from beets.library import Library
 
-from ..audio import EXCERPTS_VERSION
+from ..audio import EXCERPTS_VERSION, Descriptor
 from ..audio.descriptors import DESCRIPTORS
 from ..errors import using_library
 from ..settings import Settings
@@ -37,6 +37,12 @@ def as_text(*columns: str) -> str:
     return ", ".join(f"CAST(coalesce({column}, '') AS TEXT)" for column in columns)
 
 
+def has_descriptor(descriptor: Descriptor) -> str:
+    """SQL for whether `soundalike_analyses a` has it, in its current version."""
+    return f"""EXISTS (SELECT 1 FROM soundalike_descriptors d WHERE d.analysis_id = a.id
+        AND d.name = '{descriptor.name}' AND d.version = {descriptor.version})"""
+
+
 class Database:
     """Any thread may use it. `schema.open_database` makes one whose tables are in place."""
 
@@ -45,6 +51,7 @@ class Database:
         self._own.lib = lib
         self.settings = settings
         self.music_folder = os.fsdecode(lib.directory)
+        self._inside = os.path.join(self.music_folder, "")
         self.excerpts = f"{EXCERPTS_VERSION}/{settings.excerpts}"
         """Only analyses of these excerpts are used."""
         needed = sorted(f"{d.name}{d.version}" for d in DESCRIPTORS if d.needed)
@@ -64,7 +71,8 @@ class Database:
         return lib
 
     def path_of(self, stored_path: bytes) -> str:
-        return os.path.normpath(os.path.join(self.music_folder, os.fsdecode(stored_path)))
+        path = os.fsdecode(stored_path)  # `os.path.join` takes twice as long as all of this.
+        return os.path.normpath(path if os.path.isabs(path) else self._inside + path)
 
     def rows(self, statement: str, *values: Any) -> list[sqlite3.Row]:
         with using_library(), self.lib.transaction() as tx:

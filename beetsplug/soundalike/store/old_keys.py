@@ -10,8 +10,8 @@ import numpy as np
 from beets.dbcore.db import Transaction
 
 from ..audio import traces
-from ..audio.descriptors import SHAO
-from .database import OF_KEY, Database
+from ..audio.descriptors import DESCRIPTORS, SHAO
+from .database import OF_KEY, Database, has_descriptor
 
 # A cross join makes SQLite start from these few rows, and not read every analysis.
 WAITING = """soundalike_old_keys CROSS JOIN soundalike_analyses a
@@ -29,11 +29,15 @@ def holders(db: Database) -> dict[int, bytes]:
 
 
 def waiting_traces(db: Database) -> bytes:
-    """What a worker needs to recognise the audio of the analyses that still have old keys."""
+    """What a worker needs to recognise the audio of the analyses that still have old keys.
+
+    One that lacks a needed descriptor is of no use, as a file that is recognised is not measured.
+    """
+    complete = " AND ".join(has_descriptor(one) for one in DESCRIPTORS if one.needed)
     rows = db.rows(
         f"""SELECT seconds, {MEAN_RMS}, fingerprint, old_key FROM {WAITING}
             CROSS JOIN soundalike_descriptors ON analysis_id = a.id AND name = ?
-            WHERE a.version = ?""",
+            WHERE a.version = ? AND {complete}""",
         *(SHAO.name, db.excerpts),
     )
     listed = [(seconds, np.frombuffer(rms, "<f4")[0], *rest) for seconds, rms, *rest in rows]

@@ -12,7 +12,7 @@ from beets.dbcore.query import AndQuery, FieldQuery, NotQuery, OrQuery, Query, T
 from beets.dbcore.sort import Sort
 from beets.library import Album, Item, parse_query_parts
 
-from ..errors import SoundalikeError
+from ..errors import SoundalikeError, using_library
 from .database import Database
 
 # A term that beets takes to name a field, and that is neither negated nor a pattern.
@@ -53,7 +53,7 @@ def first_reading(
     Return the reading that was used, and the ids that it found.
     """
     invalid = None
-    with explained_query(shlex.join(parts)):
+    with explained_query(shlex.join(parts)), using_library():
         for reading in _readings(db, parts):
             try:
                 if ids := answer(reading):
@@ -105,9 +105,14 @@ def matching_ids(db: Database, query: Query) -> list[int]:
         return sorted(set.intersection(*each) if isinstance(query, AndQuery) else set.union(*each))
     if isinstance(query, NotQuery):
         return sorted({*matching_ids(db, TrueQuery())} - {*matching_ids(db, query.subquery)})
-    if isinstance(query, FieldQuery) and is_flexible(query.field_name):
+    if (
+        isinstance(query, FieldQuery)
+        and is_flexible(query.field_name)
+        and query.field_name not in Item._queries
+    ):
         return _with_attribute(db, query)
-    return sorted(item.id for item in db.lib.items(query) if item.id is not None)
+    with using_library():
+        return sorted(item.id for item in db.lib.items(query) if item.id is not None)
 
 
 def ids_in_order(db: Database, sort: Sort) -> list[int]:

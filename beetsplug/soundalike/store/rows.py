@@ -56,18 +56,20 @@ class Rows:
         db = self._db
         return {i for text in db.settings.exclude for i in queries.excluded_by(db, text)}
 
+    @cached_property
     def ids_by_album(self) -> list[list[int]]:
         """The items that have an analysis, album by album."""
         albums = tracks.alike(self._db, self._roster, "album_id", analysed=True)
         return [ids for _, ids in sorted((t.album_id, ids) for t, ids in albums if t.album_id)]
 
+    @cached_property
     def ids_by_artist(self) -> dict[str, list[int]]:
         """The items that have an analysis, by the `name_key` of each of their artists."""
         by_key: dict[str, list[int]] = defaultdict(list)
         for credit, ids in tracks.alike(self._db, self._roster, *CREDIT, analysed=True):
             for key in filter(None, map(name_key, credit.artists())):
                 by_key[key] += ids
-        return by_key
+        return dict(by_key)
 
     def tags(self) -> Tags:
         fields = *CREDIT, "album", "album_owner", "genres", "first_year"

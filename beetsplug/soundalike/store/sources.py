@@ -45,7 +45,7 @@ class Source(NamedTuple):
         return list(map(tuple, json.loads(self.lists)))
 
     def analysis_ids(self) -> set[int]:
-        return {i for ids, _ in self.weighted_lists() for i in ids}
+        return set[int]().union(*(ids for ids, _ in json.loads(self.lists)))
 
 
 def every(db: Database) -> dict[bytes, Source]:

@@ -10,7 +10,7 @@ from typing import Any
 from beets.dbcore.query import InQuery
 from beets.library import Item
 
-from ..errors import NotFoundError
+from ..errors import NotFoundError, using_library
 from ..names.artists import Roster
 from ..track import SEPARATOR, Track, values_of
 from .database import IN_LIST, STORED_PATH, Database, as_text, id_list
@@ -160,11 +160,9 @@ def alike(
 
 
 def items(db: Database, ids: Sequence[int]) -> dict[int, Item]:
-    return {
-        item["id"]: item
-        for start in range(0, len(ids), ITEMS_A_QUERY)
-        for item in db.lib.items(InQuery("id", ids[start : start + ITEMS_A_QUERY]))
-    }
+    batches = (ids[start : start + ITEMS_A_QUERY] for start in range(0, len(ids), ITEMS_A_QUERY))
+    with using_library():
+        return {item["id"]: item for some in batches for item in db.lib.items(InQuery("id", some))}
 
 
 def count(db: Database) -> int:

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 import msgspec
-from flask import Blueprint, Response
+from flask import Blueprint
 
 from ...phrases import shown
 from ..forms import Form, Json, Page, body, parameters
@@ -62,7 +62,7 @@ def problems() -> Json:
 
 
 @routes.get("/map")
-def library_map() -> Response:
+def library_map() -> Json:
     state, soundalike = live(), api()
     soundalike.snapshots.get()  # With nothing analysed, this is an error and not a failed job.
     state.map.start(
@@ -74,23 +74,23 @@ def library_map() -> Response:
 
 
 @routes.get("/evaluation")
-def evaluation() -> Response:
+def evaluation() -> Json:
     return _report(live().evaluation)
 
 
 @routes.post("/evaluation")
-def evaluate() -> tuple[Response, int]:
+def evaluate() -> tuple[Json, int]:
     live().evaluation.start(api().evaluate)
     return evaluation(), 202
 
 
 @routes.get("/learning")
-def learning() -> Response:
+def learning() -> Json:
     return _report(live().learning)
 
 
 @routes.post("/learning")
-def learn() -> tuple[Response, int]:
+def learn() -> tuple[Json, int]:
     soundalike = api()
     live().learning.start(lambda: _taste_json(soundalike.learn()))
     return learning(), 202
@@ -101,9 +101,8 @@ def taste() -> Json:
     return _taste_json(api().taste())
 
 
-def _report(job: Job[Any]) -> Response:
-    report = {"state": job.state, "result": job.result, "error": job.error}
-    return Response(msgspec.json.encode(report), mimetype="application/json")
+def _report(job: Job[Any]) -> Json:
+    return {"state": job.state, "result": job.result, "error": job.error}
 
 
 def _taste_json(learned: "Learned") -> Json:

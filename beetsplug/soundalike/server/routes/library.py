@@ -71,7 +71,7 @@ def _similar(find: Callable[..., Suggestions]) -> tuple[Suggestions, slice]:
     if not (wanted.q or wanted.artist or wanted.album is not None):
         raise SoundalikeError("give an album, an artist or a query")
     ids = browser.ids(wanted.q, wanted.album, wanted.artist)
-    if not (seeds := browser.analysed_sample(ids)):
+    if not (seeds := api().analysed_sample(ids)):
         return Suggestions(), wanted.part
     return find(seeds, wanted.count, heard=ids, explain=False), wanted.part
 

@@ -1,6 +1,6 @@
 """Suggestions, journeys, orders and mixes that change no playlist."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from flask import Blueprint
 from msgspec import Meta, field
@@ -11,6 +11,9 @@ from ...phrases import counted, shown
 from ...playlists.edits import Id, Ids
 from ..forms import Count, Form, Json, QueryText, body, parameters, track_json
 from ..live import api
+
+if TYPE_CHECKING:
+    from ...engine.mixes import Mix
 
 routes = Blueprint("suggestions", __name__)
 
@@ -80,6 +83,9 @@ class Mixing(Form):
     seed: Id | None = None
     numbered: bool = False
 
+    def draw(self) -> list["Mix"]:
+        return api().mixes(self.count, tracks=self.tracks, seed=self.seed, numbered=self.numbered)
+
 
 @routes.post("/suggestions")
 def suggestions() -> Json:
@@ -127,7 +133,7 @@ def journey() -> Json:
 def order() -> Json:
     wanted = body(Ordering)
     given = {track.id: track for track in api().tracks(wanted.ids)}
-    ordered = api().order(wanted.ids, after=wanted.after or ())
+    ordered = api().order(wanted.ids, after=wanted.after)
     return {"tracks": [track_json(given[i]) for i in ordered.ids]}
 
 
@@ -139,10 +145,7 @@ def outliers() -> Json:
 
 @routes.get("/mixes")
 def mixes() -> Json:
-    wanted = parameters(Mixing)
-    drawn = api().mixes(
-        wanted.count, tracks=wanted.tracks, seed=wanted.seed, numbered=wanted.numbered
-    )
+    drawn = parameters(Mixing).draw()
     return {
         "mixes": [
             {"name": name, "tracks": list(map(track_json, api().tracks(tracks.ids)))}
@@ -153,10 +156,7 @@ def mixes() -> Json:
 
 @routes.post("/mixes")
 def write_mixes() -> Json:
-    wanted = body(Mixing)
-    drawn = api().mixes(
-        wanted.count, tracks=wanted.tracks, seed=wanted.seed, numbered=wanted.numbered
-    )
+    drawn = body(Mixing).draw()
     return {"paths": list(map(shown, api().write_mixes(drawn)))}
 
 
