@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import pkgutil
 import sys
 from typing import TYPE_CHECKING
@@ -21,6 +22,8 @@ FLAGS = {"n": "-n", "minutes": "-t", "shuffle": "--seed"}
 
 def run(function: str, lib: Library, options: optparse.Values, args: list[str]) -> None:
     """A command's module is loaded only when it runs."""
+    # All that beets has loaded stays to the end. Sweeping it for garbage takes a tenth of a query.
+    gc.freeze()
     from ..api import Soundalike
 
     try:
