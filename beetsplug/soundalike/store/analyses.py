@@ -30,30 +30,21 @@ class Outcome(NamedTuple):
     """The problem may pass without the file changing."""
 
 
-def stored(db: Database) -> Stored:
-    def keys(where: str) -> bytes:
-        statement = f"SELECT audio_key FROM soundalike_analyses a WHERE version = ? AND {where}"
-        return b"".join(db.column(statement, db.excerpts))
+def keys(db: Database, *, lacking: Descriptor | None = None) -> list[bytes]:
+    lacks = f"AND NOT {has_descriptor(lacking)}" if lacking else ""
+    statement = f"SELECT audio_key FROM soundalike_analyses a WHERE version = ? {lacks}"
+    return db.column(statement, db.excerpts)
 
-    lacking = tuple((one.name, keys(f"NOT {has_descriptor(one)}")) for one in DESCRIPTORS)
-    return Stored(keys("1"), lacking, old_keys.waiting_traces(db))
+
+def stored(db: Database) -> Stored:
+    gaps = tuple((one.name, b"".join(keys(db, lacking=one))) for one in DESCRIPTORS)
+    return Stored(b"".join(keys(db)), gaps, old_keys.waiting_traces(db))
 
 
 def incomplete(db: Database) -> set[int]:
     """The analyses that lack a descriptor. Those that files have never lack a needed one."""
     lacks = " OR ".join(f"NOT {has_descriptor(one)}" for one in DESCRIPTORS if not one.needed)
     return set(db.integers(f"SELECT id FROM soundalike_analyses a WHERE {lacks or 0}"))
-
-
-def versions_stored(db: Database, tx: Transaction, key: bytes) -> dict[str, int]:
-    """Of each descriptor that there is for this audio."""
-    rows = tx.query(
-        """SELECT name, d.version FROM soundalike_analyses a
-           JOIN soundalike_descriptors d ON analysis_id = a.id
-           WHERE audio_key = ? AND a.version = ?""",
-        [key, db.excerpts],
-    )
-    return dict(map(tuple, rows))
 
 
 def save(db: Database, outcomes: Sequence[Outcome]) -> None:

@@ -2,7 +2,8 @@
 
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple
 
@@ -45,9 +46,9 @@ class Analysed(NamedTuple):
     descriptors: dict[str, tuple[int, bytes]]
     """By name, with their versions."""
 
-    def usable(self) -> dict[Descriptor, bytes]:
-        """Those that this release measures, in the same version."""
-        given = ((d, *self.descriptors[d.name]) for d in DESCRIPTORS if d.name in self.descriptors)
+    def usable(self, wanted: Sequence[Descriptor]) -> dict[Descriptor, bytes]:
+        """The bytes of those that it has, in the version that this release measures."""
+        given = ((d, *self.descriptors[d.name]) for d in wanted if d.name in self.descriptors)
         return {d: data for d, version, data in given if version == d.version}
 
 
@@ -94,11 +95,12 @@ def export(db: Database, path: Path) -> int:
 
 def _part(db: Database, ids: list[int]) -> Part:
     those, listed = f"FROM soundalike_analyses WHERE id {IN_LIST}", id_list(ids)
-    data = {descriptor: analyses.encoded(db, descriptor, ids) for descriptor in DESCRIPTORS}
-    analysed = [
-        Analysed._make([*row, {d.name: (d.version, data[d][i]) for d in data if i in data[d]}])
-        for i, *row in db.rows(f"SELECT id, audio_key, seconds, fingerprint {those}", listed)
-    ]
+    values: dict[int, dict[str, tuple[int, bytes]]] = defaultdict(dict)
+    every = f"SELECT * FROM soundalike_descriptors WHERE analysis_id {IN_LIST}"
+    for analysis_id, name, version, data in db.rows(every, listed):
+        values[analysis_id][name] = version, data
+    rows = db.rows(f"SELECT id, audio_key, seconds, fingerprint {those}", listed)
+    analysed = [Analysed(key, seconds, bits, values[i]) for i, key, seconds, bits in rows]
     proposals = db.rows(
         f"""SELECT audio_key, field, value FROM soundalike_proposals
             WHERE audio_key IN (SELECT audio_key {those})""",
@@ -116,17 +118,20 @@ def load(db: Database, path: Path) -> tuple[int, int]:
         for part in _parts(path, db.excerpts):  # All of it is checked before any is stored.
             _check(part)
             total += len(part.analyses)
-    return sum(_store(db, part) for part in _parts(path, db.excerpts)), total
+    known = set(analyses.keys(db))
+    gaps = {one: set(analyses.keys(db, lacking=one)) for one in DESCRIPTORS}
+    return sum(_store(db, part, known, gaps) for part in _parts(path, db.excerpts)), total
 
 
-def _store(db: Database, part: Part) -> int:
+def _store(db: Database, part: Part, known: set[bytes], gaps: dict[Descriptor, set[bytes]]) -> int:
+    """`gaps` has, for each descriptor, those of the known keys that lack it."""
     old, added = set(part.old_keys), 0
     renewed = old_keys.successors(db, old)
     with db.writing() as tx:
         for one in part.analyses:
             key = renewed.get(one.audio_key, one.audio_key)
-            have = analyses.versions_stored(db, tx, key)
-            if new := {d: x for d, x in one.usable().items() if have.get(d.name) != d.version}:
+            wanted = [d for d in DESCRIPTORS if key not in known or key in gaps[d]]
+            if new := one.usable(wanted):
                 analyses.write(db, tx, key, one.seconds, one.fingerprint, new)
                 added += 1
                 if key in old:
@@ -174,9 +179,9 @@ def _member(archive: zipfile.ZipFile, name: str) -> bytes:
 
 
 def _check(part: Part) -> None:
-    usable = [one.usable() for one in part.analyses]
     for descriptor in DESCRIPTORS:
-        each = [values[descriptor] for values in usable if descriptor in values]
+        given = (one.descriptors.get(descriptor.name, (0, b"")) for one in part.analyses)
+        each = [data for version, data in given if version == descriptor.version]
         size = len(descriptor.encode(np.zeros(descriptor.shape)))
         if set(map(len, each)) - {size} or not np.isfinite(descriptor.decode(b"".join(each))).all():
             raise SoundalikeError(DAMAGED)

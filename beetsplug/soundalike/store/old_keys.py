@@ -13,6 +13,7 @@ from ..audio import traces
 from ..audio.descriptors import DESCRIPTORS, SHAO
 from .database import OF_KEY, Database, has_descriptor
 
+KEYS_A_QUERY = 500
 # A cross join makes SQLite start from these few rows, and not read every analysis.
 WAITING = """soundalike_old_keys CROSS JOIN soundalike_analyses a
     ON audio_key = old_key AND new_key IS NULL"""
@@ -46,8 +47,16 @@ def waiting_traces(db: Database) -> bytes:
 
 def successors(db: Database, keys: Iterable[bytes]) -> dict[bytes, bytes]:
     """The new key of each of these that is an old one and has been replaced."""
-    statement = "SELECT new_key FROM soundalike_old_keys WHERE old_key = ? AND new_key NOT NULL"
-    return {key: new for key in set(keys) for new in db.column(statement, key)}
+    wanted = list(set(keys))
+    batches = [
+        wanted[start : start + KEYS_A_QUERY] for start in range(0, len(wanted), KEYS_A_QUERY)
+    ]
+    statement = "SELECT * FROM soundalike_old_keys WHERE new_key NOT NULL AND old_key IN ({})"
+    return {
+        old: new
+        for some in batches
+        for old, new in db.rows(statement.format(", ".join("?" * len(some))), *some)
+    }
 
 
 def replace(db: Database, tx: Transaction, old_key: bytes, key: bytes) -> None:
