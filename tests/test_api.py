@@ -215,3 +215,18 @@ def test_a_saved_playlist_keeps_its_unmatched_entries_when_it_is_written(beets, 
     server.call("POST", "files?name=Odd.m3u", b"Sine Waves/01 Dawn.flac\nlost/song.mp3\n")
     beets.run("completeset", "--playlist", "Odd", "-n", 1, "-o", "out.m3u")
     assert "lost/song.mp3" in (beets.home / "out.m3u").read_text()
+
+
+def test_a_program_may_end_while_its_threads_watch_the_library(beets):
+    text = """
+import threading, time
+from beets.library import Library
+from beetsplug.soundalike.settings import Settings
+from beetsplug.soundalike.store.database import Database
+
+db = Database(Library("library.db"), Settings.read())
+for _ in range(8):
+    threading.Thread(target=max, args=[iter(db.data_version, None)], daemon=True).start()
+time.sleep(0.1)
+"""
+    assert [script(beets, text) for _ in range(3)] == [[]] * 3

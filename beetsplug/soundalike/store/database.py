@@ -48,7 +48,7 @@ class Database:
 
     def __init__(self, lib: Library, settings: Settings) -> None:
         self._first_lib, self._own = lib, threading.local()
-        self._own.lib = lib
+        self._own.lib, self._watching = lib, threading.Lock()
         self.settings = settings
         self.music_folder = os.fsdecode(lib.directory)
         self._inside = os.path.join(self.music_folder, "")
@@ -104,7 +104,7 @@ class Database:
 
     def data_version(self) -> int:
         """Changes with any write to the library, by any program, in WAL mode too."""
-        with using_library():
+        with using_library(), self._watching:
             (version,) = self._watcher.execute("PRAGMA data_version").fetchone()
         return int(version + self._first_lib.revision)  # No other connection sees one in memory.
 
@@ -112,5 +112,6 @@ class Database:
     def _watcher(self) -> sqlite3.Connection:
         """A connection is told only of the writes of others, so this one makes none."""
         connection = sqlite3.connect(self.lib.path, self.lib.timeout, check_same_thread=False)
-        weakref.finalize(self, connection.close)
+        # Closing it at exit would crash a daemon thread that is using it.
+        weakref.finalize(self, connection.close).atexit = False
         return connection
