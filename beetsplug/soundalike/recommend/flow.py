@@ -86,7 +86,7 @@ def _reversed(costs: Floats, tour: Ints, start: int) -> tuple[float, Ints]:
     """The best reversal of a stretch that begins at `start` (2-opt), with its gain."""
     before, first, lasts, afters = tour[start - 1], tour[start], tour[start:-1], tour[start + 1 :]
     old = costs[before, first] + np.cumsum(costs[lasts, afters], dtype=np.float64)
-    back = np.append(0, np.cumsum(costs[afters, lasts][:-1], dtype=np.float64))
+    back = np.r_[0, np.cumsum(costs[afters, lasts][:-1], dtype=np.float64)]
     gains = old - back - costs[before, lasts] - costs[first, afters]
     end = start + int(gains.argmax()) + 1
     return gains.max(), np.concatenate([tour[:start], tour[start:end][::-1], tour[end:]])

@@ -107,7 +107,7 @@ def _blend(examples: list[Example], audio_examples: list[Example]) -> Floats:
     merged = [
         e._replace(hidden=e.hidden @ merge, candidates=e.candidates @ merge) for e in examples
     ]
-    prior, leeway = np.append(1, DEFAULT_BLEND[~IS_AUDIO]), np.append(0.5, LEEWAY[~IS_AUDIO])
+    prior, leeway = np.r_[1, DEFAULT_BLEND[~IS_AUDIO]], np.r_[0.5, LEEWAY[~IS_AUDIO]]
     weights, _ = fit_weights(merged, prior, leeway)
     weights[0] = max(weights[0], doubt, LEAST_AUDIO)
     blend: Floats = merge @ weights

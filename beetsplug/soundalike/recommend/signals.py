@@ -105,7 +105,7 @@ def _shared(seed_shares: Floats, counts: Ints) -> Floats:
 
 def _near_in_time(by_year: Floats) -> Floats:
     offsets = np.arange(-6 * YEARS_APART, 6 * YEARS_APART + 1)
-    known = np.append(0, by_year[1:])
+    known = np.r_[0, by_year[1:]]
     return np.convolve(known, np.exp(-np.abs(offsets) / YEARS_APART))[offsets[-1] :][: len(by_year)]
 
 
