@@ -1,4 +1,4 @@
-"""bliss and Musly, each run as its own documentation shows."""
+"""bliss, Musly and MusiCNN, each run as its own documentation shows."""
 
 import statistics
 import sys
@@ -10,12 +10,22 @@ from typing import TypeVar
 import bliss_audio  # type: ignore[import-untyped]
 import numpy as np
 import pymusly  # type: ignore[import-untyped]
+import soxr
 
+from beetsplug.soundalike.analysis import weights
 from beetsplug.soundalike.arrays import Floats
+from beetsplug.soundalike.audio.decode import open_decoder
+from beetsplug.soundalike.audio.decode.excerpts import read_mono
+from beetsplug.soundalike.audio.descriptors import musicnn
+from beetsplug.soundalike.audio.network import FRAMES, network_of
+from beetsplug.soundalike.audio.spectrum import SAMPLE_RATE
+from beetsplug.soundalike.model.space import unit
+from beetsplug.soundalike.settings import Settings
 
 # Musly's defaults: 30 seconds from the middle, but starting by 0:48.
 MUSLY_EXCERPT = 30, -48
 MUSLY_STYLE_TRACKS = 1000
+LONGEST_SECONDS = 3600
 
 T = TypeVar("T")
 
@@ -68,3 +78,19 @@ def musly_similarities(analyses: Sequence[pymusly.MuslyTrack]) -> Floats:
     tracks = list(enumerate(analyses))
     jukebox.add_tracks(tracks)
     return -np.array([jukebox.compute_similarity(track, tracks) for track in tracks])
+
+
+def musicnn_similarities(paths: Iterable[str]) -> Floats:
+    """The cosine of the mean embedding of every patch of a track, at the track's own level."""
+    checkpoint = weights.load(Settings.read())
+    if not checkpoint:
+        raise SystemExit("this needs MusiCNN's weights: run `beet soundalike analyze` online")
+    network, means = network_of(checkpoint), []
+    for path in paths:
+        with open_decoder(path) as decoder:
+            samples = read_mono(decoder, 0, LONGEST_SECONDS)
+        bands = musicnn.log_mel(soxr.resample(samples, SAMPLE_RATE, musicnn.RATE))
+        starts = range(0, len(bands) - FRAMES + 1, FRAMES)
+        means.append(np.mean([network(bands[start:][:FRAMES])[0] for start in starts], axis=0))
+    vectors = unit(np.array(means))
+    return vectors @ vectors.T

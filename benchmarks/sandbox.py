@@ -30,10 +30,12 @@ DIRECT = build_opener(ProxyHandler({}))
 
 
 @contextmanager
-def library_of(music: Sequence[Path], *, analysed: bool = True) -> Generator[Soundalike]:
+def library_of(
+    music: Sequence[Path], *, analysed: bool = True, **settings: object
+) -> Generator[Soundalike]:
     music = [folder.resolve() for folder in music]
     with tempfile.TemporaryDirectory() as home:
-        soundalike = library_in(Path(home), os.path.commonpath(music))
+        soundalike = library_in(Path(home), os.path.commonpath(music), **settings)
         list(mirror(soundalike.lib, *music))
         if analysed:
             soundalike.analyse()

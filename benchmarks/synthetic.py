@@ -15,7 +15,7 @@ from sandbox import library_in, library_of, tracks_of
 
 from beetsplug.soundalike import Soundalike
 from beetsplug.soundalike.audio import Analysis
-from beetsplug.soundalike.audio.descriptors import DESCRIPTORS, LOGAN, SHAO, TEXTURE
+from beetsplug.soundalike.audio.descriptors import DESCRIPTORS, LOGAN, MUSICNN, SHAO, TEXTURE
 from beetsplug.soundalike.audio.descriptors.logan import COEFFICIENTS
 from beetsplug.soundalike.model import emd
 from beetsplug.soundalike.store import analyses, files
@@ -85,6 +85,7 @@ def _tracks(real: Real, rng: np.random.Generator) -> Iterator[Made]:
                 signature = signatures[scene] * rng.lognormal(0, 0.1, LOGAN.shape)
                 signature[:, 1 : 1 + COEFFICIENTS] += values[-COEFFICIENTS:] - timbres[scene]
                 made = {SHAO.name: values[:width], TEXTURE.name: halves, LOGAN.name: signature}
+                made[MUSICNN.name] = real[MUSICNN.name][scene] + rng.normal(0, 0.5, MUSICNN.shape)
                 yield (
                     tags | {"year": year, "title": name(4), "track": track, "length": length},
                     Analysis(length, rng.bytes(71), made),

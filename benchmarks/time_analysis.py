@@ -43,7 +43,8 @@ def measure(folders: Sequence[Path]) -> None:
         rows = [_one_format(paths, Path(scratch, name)) for name, paths in made.items()]
         print_table(
             [
-                *("Format", "`analyze`", "Of bliss's", "Of decoding's", "Decoding", "bliss"),
+                *("Format", "`analyze`", "Of bliss's"),
+                *("With `musicnn: no`", "Of bliss's", "Of decoding's", "Decoding", "bliss"),
                 *("Musly, from a file", "Musly, our decoder", "Bytes read", "Seeks"),
             ],
             rows,
@@ -67,12 +68,14 @@ def _encoded(songs: Sequence[Path], folder: Path) -> dict[str, list[str]]:
     return made
 
 
-def _analysed(paths: Sequence[str], folder: Path, count: int, jobs: int) -> Cost:
+def _analysed(
+    paths: Sequence[str], folder: Path, count: int, jobs: int, **settings: object
+) -> Cost:
     """Run the command on links to the files. In one run, each is analysed anew."""
     folder.mkdir()
     for i in range(count):
         (folder / f"{i}{Path(paths[i % len(paths)]).suffix}").symlink_to(paths[i % len(paths)])
-    with library_of([folder], analysed=False):
+    with library_of([folder], analysed=False, **settings):
         return beet("soundalike", "analyze", "-j", jobs)
 
 
@@ -89,13 +92,18 @@ def _one_format(paths: Sequence[str], folder: Path) -> list[str]:
 
     jukebox = pymusly.MuslyJukebox("timbre")
     bliss = cpu(lambda: peers.bliss_analyses(paths))
-    ours = _analysed(paths, folder, RUN_FILES, 1).cpu_seconds / RUN_FILES
+    whole, ours = (
+        _analysed(paths, folder.with_suffix(f".{on}"), RUN_FILES, 1, musicnn=on).cpu_seconds
+        / RUN_FILES
+        for on in (True, False)
+    )
     decoding = cpu(lambda: [samples(path) for path in paths], 5)
     musly = cpu(lambda: peers.musly_analyses(paths))
     fed = cpu(lambda: [jukebox.track_from_audiodata(samples(path).tolist()) for path in paths])
     share, seeks = _reading(paths)
     return [
-        *(folder.name, f"{1000 * ours:.0f} ms", f"{ours / bliss:.3f}", f"{ours / decoding:.2f}"),
+        *(folder.name, f"{1000 * whole:.0f} ms", f"{whole / bliss:.3f}"),
+        *(f"{1000 * ours:.0f} ms", f"{ours / bliss:.3f}", f"{ours / decoding:.2f}"),
         *(f"{1000 * seconds:.0f} ms" for seconds in (decoding, bliss, musly, fed)),
         *(f"{share:.0%}", f"{seeks:.0f}"),
     ]

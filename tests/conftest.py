@@ -1,10 +1,13 @@
 import os
 import signal
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+from beetsplug.soundalike.analysis import weights
 from beetsplug.soundalike.standalone import demo
 
 from support.library import Beets
@@ -20,6 +23,24 @@ if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def online():
+    """The real environment. No command under test reaches a package index by itself."""
+    real = dict(os.environ)
+    os.environ |= {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": "", "PIP_CONFIG_FILE": os.devnull}
+    return real
+
+
+@pytest.fixture(scope="session")
+def musicnn_release(tmp_path_factory, online):
+    """A folder with the wheel that has MusiCNN's weights."""
+    folder = tmp_path_factory.mktemp("release")
+    command = [sys.executable, "-m", "pip", "download", "--no-deps", "-d", folder, weights.RELEASE]
+    if subprocess.run([*command, "--retries", "1"], env=online, capture_output=True).returncode:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs a package index")
+    return folder
 
 
 @pytest.fixture(scope="session")

@@ -70,9 +70,11 @@ def test_a_new_descriptor_is_measured_and_no_other_again(beets, fork, tmp_path_f
     )
     assert fork.run(beets, "similar", "id:1") == answer
 
-    assert "Analysed 4 tracks" in fork.run(beets, "soundalike", "analyze", "id:1..4")
-    assert "Analysed 44 tracks" in fork.run(beets, "soundalike", "analyze")
-    assert "Analysed" not in fork.run(beets, "soundalike", "analyze")
+    assert "Added to the analyses of 4 tracks" in fork.run(
+        beets, "soundalike", "analyze", "id:1..4"
+    )
+    assert "Added to the analyses of 44 tracks" in fork.run(beets, "soundalike", "analyze")
+    assert "Added" not in fork.run(beets, "soundalike", "analyze")
     assert (descriptors(beets, "shao"), len(descriptors(beets, "level"))) == (before, 48)
 
     fork.run(beets, "soundalike", "export", export := beets.home / "all.zip")

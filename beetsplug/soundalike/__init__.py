@@ -94,7 +94,7 @@ class SoundalikePlugin(BeetsPlugin):
 
                 self._edited.clear()  # Saved songs are followed after the analysis.
                 self._record_change(lib)
-                Soundalike(lib, notify=tell).analyse(imported)
+                Soundalike(lib, notify=tell).analyse(imported, download=False)
             elif imported:
                 self._record_change(lib, imported=True)
         except Exception as error:  # The import itself has succeeded.

@@ -115,10 +115,12 @@ class Soundalike:
         scheduler: str | None = None,
         path_map: Sequence[tuple[str | Path, str]] = (),
         stop: Event | None = None,
+        download: bool = True,
     ) -> Report:
         """Analyse those of these tracks, or of all, that are new or changed. Then update the model.
 
-        Setting `stop` from another thread ends it early, and keeps what is done.
+        Setting `stop` from another thread ends it early, and keeps what is done. Without
+        `download`, MusiCNN is used only if its weights are at hand.
         """
         from .analysis import Cluster
 
@@ -126,6 +128,7 @@ class Soundalike:
         analyser = replace(
             self._analyser(),
             stop=stop or Event(),
+            download=download,
             jobs=None if jobs is None else limits.POSITIVE.check("jobs", jobs),
             cluster=Cluster(scheduler, mapped) if scheduler else None,
         )

@@ -15,6 +15,7 @@ DEFAULTS = {
     "jobs": 0,
     "timeout": 120,
     "excerpts": "spread",
+    "musicnn": True,
     "variety": 0.3,
     "variety_field": "artist",
     "relative_to": None,
@@ -43,6 +44,8 @@ class Settings(NamedTuple):
     jobs: int
     timeout: float
     excerpts: str
+    musicnn: bool | Path
+    """Whether to use it, or the folder that holds its weights."""
     variety: float
     variety_field: str
     relative_to: str
@@ -81,6 +84,7 @@ class Settings(NamedTuple):
             jobs=_whole(config["jobs"], Limit(0, 1024)),
             timeout=_number(config["timeout"], Limit(1, 86_400)),
             excerpts=config["excerpts"].as_choice(["spread", "block"]),
+            musicnn=_switch_or_path(config["musicnn"]),
             variety=_number(config["variety"], limits.VARIETY),
             variety_field=_word(config["variety_field"]),
             relative_to=_base(config["relative_to"], prefix),
@@ -134,6 +138,14 @@ def _base(view: confuse.ConfigView, prefix: str) -> str:
     if base.isalpha() and not view.as_path().is_dir():
         raise confuse.ConfigValueError(f"{view.name}: must be {', '.join(BASES)} or a folder")
     return view.as_filename()
+
+
+def _switch_or_path(view: confuse.ConfigView) -> bool | Path:
+    if isinstance(value := view.get(), bool):
+        return value
+    if not isinstance(value, str):
+        raise confuse.ConfigTypeError(f"{view.name}: must be yes, no or a folder")
+    return value == "yes" if value in {"yes", "no"} else view.as_path()
 
 
 def _word(view: confuse.ConfigView) -> str:

@@ -111,3 +111,16 @@ def test_an_unreachable_scheduler(beets):
         told = beets.error("soundalike", "analyze", "--scheduler", address)
     assert f"cannot reach a scheduler at {address}" in told
     assert "needs --scheduler" in beets.error("soundalike", "analyze", "--path-map", "a", "b")
+
+
+def test_workers_are_sent_musicnns_weights(
+    dask, beets, musicnn_release, tmp_path, tmp_path_factory
+):
+    dask("scheduler")
+    dask("worker")
+    local = beets.copy_to(tmp_path_factory.mktemp("local"))
+    heard = "SELECT data FROM soundalike_descriptors WHERE name = 'musicnn' ORDER BY analysis_id"
+    for one, where in (local, []), (beets, ["--scheduler", wait_for(lambda: address_in(tmp_path))]):
+        one.configure(musicnn=str(musicnn_release))
+        assert "Added to the analyses of 2 tracks" in one.analyze("id:1..2", *where)
+    assert beets.sql(heard) == local.sql(heard)

@@ -23,6 +23,7 @@ def soundalike(tmp_path):
     own.mkdir()
     (own / "config.yaml").write_text("not: [yaml")
     environment = {**os.environ, "BEETSDIR": str(own), "SOUNDALIKE_HOME": str(tmp_path / "home")}
+    environment["XDG_CACHE_HOME"] = str(tmp_path / "cache")
     program = Path(sysconfig.get_path("scripts"), "soundalike")
     yield lambda *arguments: subprocess.Popen(
         [program, *arguments], env=environment, stdout=PIPE, stderr=PIPE, text=True

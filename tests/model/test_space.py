@@ -10,10 +10,11 @@ from beetsplug.soundalike.model.space import SoundSpace
 def test_a_track_gets_the_same_place_alone_as_with_others():
     rng = np.random.default_rng(0)
     features, halves = rng.normal(size=(30, 4)), rng.normal(size=(30, 2, 9))
-    fit = model.fit(features, halves)
+    embeddings = features**2
+    fit = model.fit(features, halves, embeddings)
     together, alone = (
-        model.place(fit, features, halves),
-        model.place(fit, features[7:8], halves[7:8]),
+        model.place(fit, features, halves, embeddings),
+        model.place(fit, features[7:8], halves[7:8], embeddings[7:8]),
     )
     for name in together:
         np.testing.assert_allclose(alone[name][0], together[name][7], atol=1e-5)

@@ -38,7 +38,7 @@ class Beets:
                 "resume": False,
                 "duplicate_action": "keep",
             },
-            "soundalike": {"auto": False, **soundalike},
+            "soundalike": {"auto": False, "musicnn": False, **soundalike},
         }
         (self.home / "config.yaml").write_text(json.dumps(config))
 

@@ -8,12 +8,13 @@ from threading import Event
 from tqdm import tqdm
 
 from ..audio.analyse import analyse_file, identify_file, recognise_file
+from ..audio.descriptors import MUSICNN
 from ..errors import LibraryBusyError
 from ..store import analyses
 from ..store.analyses import Outcome
 from ..store.database import Database
-from ..store.files import File
-from . import Report
+from ..store.files import File, State
+from . import Report, weights
 from .workers import Workers
 
 SAVE_EVERY_SECONDS = 1
@@ -30,7 +31,10 @@ def analyse(
 ) -> Report:
     """Link each file to its analysis. Unless `known_only`, measure what is not stored yet."""
     task = recognise_file if known_only else analyse_file
-    with closing(workers.hear(task, files, analyses.stored(db))) as batches:
+    stored = analyses.stored(db)
+    if not known_only and (found := weights.load(db.settings)):
+        stored = stored._replace(weights=((MUSICNN.name, found),))
+    with closing(workers.hear(task, files, stored)) as batches:
         return _save(db, batches, len(files), stop, with_problems=not known_only)
 
 
@@ -72,7 +76,8 @@ def _save(
             for done in batches:
                 bar.update(len(done))
                 done = [outcome for outcome in done if outcome.key or with_problems]
-                unsaved += done
+                # A file that only lacked a descriptor keeps its analysis, whatever went wrong.
+                unsaved += [o for o in done if o.key or o.file.state is not State.ANALYSED]
                 report.recognised += sum(bool(o.key and not o.analysis) for o in done)
                 report.analysed += sum(outcome.analysis is not None for outcome in done)
                 report.failed += [o.file._replace(problem=o.problem) for o in done if o.problem]

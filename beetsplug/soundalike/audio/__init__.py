@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats
-from .spectrum import Spectrum
 
 # Raise this whenever other samples of the same audio would be heard.
 EXCERPTS_VERSION = 2
@@ -21,7 +20,8 @@ class Descriptor:
     name: str
     version: int
     """Raise this whenever the same excerpts would get other values."""
-    describe: Callable[[Spectrum], Floats]
+    describe: Callable[..., Floats]
+    """Takes a `Spectrum`, and then the weights if it has any."""
     columns: Mapping[str, str]
     """Each column's name, and the aspect of sound that it tells of, in a listener's words."""
     rows: tuple[int, ...] = ()
@@ -29,6 +29,8 @@ class Descriptor:
     dtype: str = "<f2"
     needed: bool = False
     """Whether the model is made from it, so that no track can be suggested without it."""
+    has_weights: bool = False
+    """Whether it needs a file of weights, and so is measured only where that is at hand."""
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -63,13 +65,15 @@ class Analysis(NamedTuple):
 
 
 class Stored(NamedTuple):
-    """What a worker need not do again. Keys are joined together."""
+    """What a worker is given: mostly what it need not do again. Keys are joined together."""
 
     keys: bytes = b""
     lacking: tuple[tuple[str, bytes], ...] = ()
     """Each descriptor's name, and those of the keys that do not have it yet."""
     traces: bytes = b""
     """An array of `traces.TRACE`."""
+    weights: tuple[tuple[str, bytes], ...] = ()
+    """By the name of their descriptor."""
 
 
 class Heard(NamedTuple):

@@ -34,7 +34,7 @@ def analyse_file(path: str, block: bool = False, stored: Stored = NOTHING) -> He
     spectrum = Spectrum.of(samples)
     if key not in stored.keys and (old_key := _traced(stored, spectrum, seconds, traces.ROUNDING)):
         return Heard(key, old_key=old_key)
-    return Heard(key, describe(spectrum, seconds, wanted))
+    return Heard(key, describe(spectrum, seconds, wanted, stored))
 
 
 def recognise_file(path: str, block: bool, stored: Stored) -> Heard | None:
@@ -62,19 +62,29 @@ def mfcc_frames(path: str, block: bool = False, stored: Stored = NOTHING) -> Flo
 
 
 def describe(
-    spectrum: Spectrum, seconds: float, descriptors: Iterable[Descriptor] = DESCRIPTORS
+    spectrum: Spectrum,
+    seconds: float,
+    descriptors: Iterable[Descriptor] | None = None,
+    stored: Stored = NOTHING,
 ) -> Analysis:
-    values = {descriptor.name: descriptor.describe(spectrum) for descriptor in descriptors}
+    weights, values = dict(stored.weights), {}
+    for one in _measurable(stored) if descriptors is None else descriptors:
+        arguments = [weights[one.name]] if one.has_weights else []
+        values[one.name] = one.describe(spectrum, *arguments)
     if not all(np.isfinite(array).all() for array in values.values()):
         raise UnusableAudioError("its samples cannot be measured")
     return Analysis(seconds, fingerprint(spectrum.power), values)
 
 
+def _measurable(stored: Stored) -> list[Descriptor]:
+    return [one for one in DESCRIPTORS if not one.has_weights or one.name in dict(stored.weights)]
+
+
 def _lacking(stored: Stored, key: bytes) -> list[Descriptor]:
     if key not in stored.keys:
-        return DESCRIPTORS
+        return _measurable(stored)
     names = {name for name, keys in stored.lacking if key in keys}
-    return [descriptor for descriptor in DESCRIPTORS if descriptor.name in names]
+    return [descriptor for descriptor in _measurable(stored) if descriptor.name in names]
 
 
 def _traced(

@@ -25,15 +25,19 @@ def _window() -> Floats:
     return np.asarray(hann / np.linalg.norm(hann) * np.sqrt(FRAME), np.float32)
 
 
-def _mel_filters() -> Floats:
-    """Triangles of unit sum on Slaney's mel scale, shape (bins, bands)."""
+def mel_triangles(
+    frequencies: Floats, bands: int, low: float, high: float
+) -> tuple[Floats, Floats]:
+    """Return triangles of height 1 on Slaney's mel scale, shape (bins, bands), and their widths."""
     log_step = np.log(6.4) / 27  # The scale is linear up to 1 kHz, which is mel 15.
-    low, high = MEL_RANGE
-    mels = np.linspace(low * 15 / 1000, 15 + np.log(high / 1000) / log_step, MEL_BANDS + 2)
+    mels = np.linspace(low * 15 / 1000, 15 + np.log(high / 1000) / log_step, bands + 2)
     hertz = np.where(mels < 15, mels * 1000 / 15, 1000 * np.exp(log_step * (mels - 15)))
-    filters = np.column_stack(
-        [np.interp(FREQUENCIES, hertz[i : i + 3], [0, 1, 0]) for i in range(MEL_BANDS)]
-    )
+    triangles = [np.interp(frequencies, hertz[i : i + 3], [0, 1, 0]) for i in range(bands)]
+    return np.column_stack(triangles), hertz[2:] - hertz[:-2]
+
+
+def _mel_filters() -> Floats:
+    filters, _ = mel_triangles(FREQUENCIES, MEL_BANDS, *MEL_RANGE)
     return np.asarray(filters / filters.sum(axis=0), np.float32)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from .. import model
 from ..arrays import Floats, places_in
-from ..audio.descriptors import LOGAN, SHAO, TEXTURE
+from ..audio.descriptors import LOGAN, MUSICNN, SHAO, TEXTURE, musicnn
 from ..errors import NotAnalysedError
 from ..model import emd
 from ..store import analyses, models
@@ -48,6 +48,7 @@ def update(db: Database, *, for_query: bool = False) -> None:
         # Tracks added and tracks removed both count.
         drift = placed / min(stored.fitted_tracks, len(ids))
         outgrown = drift > (1 if len(ids) <= SMALL_LIBRARY else REFIT_GROWTH)
+        outgrown = outgrown or _has_gained_embeddings(db, stored)
     if outgrown:
         refit(db)
     elif new or not stored.versions.agree(versions, "files"):
@@ -66,9 +67,17 @@ def refit(db: Database) -> None:
     )
 
 
-def inputs(db: Database, ids: list[int]) -> tuple[Floats, Floats]:
+def inputs(db: Database, ids: list[int]) -> tuple[Floats, Floats, Floats]:
     """The descriptors that `model.fit` and `model.place` take."""
-    return analyses.load(db, SHAO, ids), analyses.load(db, TEXTURE, ids)
+    width = musicnn.EMBEDDING if db.settings.musicnn else 0
+    embeddings = analyses.load_where_stored(db, MUSICNN, ids)[:, :width]
+    return analyses.load(db, SHAO, ids), analyses.load(db, TEXTURE, ids), embeddings
+
+
+def _has_gained_embeddings(db: Database, stored: StoredModel) -> bool:
+    """Until a refit, tracks stay where they were placed without one."""
+    without = stored["analysis_id"][stored["has_embedding"] == 0].tolist()
+    return bool(db.settings.musicnn and set(without) - analyses.lacking(db, MUSICNN))
 
 
 def _placed(db: Database, fitted: model.Model, ids: list[int]) -> Iterator[Arrays]:

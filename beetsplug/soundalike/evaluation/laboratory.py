@@ -66,7 +66,7 @@ class Laboratory:
         self.tracks = _one_a_row(every)
         self.tags, self.albums = Tags.of(every, len(ids)), _albums(every)
         self.lists = _distinct(self.rows.lists(read), len(ids))
-        self._features, self._halves = fitting.inputs(db, ids.tolist())
+        self._inputs = fitting.inputs(db, ids.tolist())
         self.model = self._fitted(np.arange(len(ids)))
 
     def with_lists(self, lists: Lists) -> MemoryCollection:
@@ -82,11 +82,11 @@ class Laboratory:
             (np.setdiff1d(members, hidden), weight)
             for members, weight in zip(self.lists.each(), self.lists.weights, strict=True)
         )
-        fitted = self._fitted(np.delete(np.arange(len(self._features)), hidden))
+        fitted = self._fitted(np.delete(np.arange(len(self.analysis_ids)), hidden))
         return MemoryCollection(fitted, self.tags.without(hidden), lists, self.recordings)
 
     def _fitted(self, rows: Ints) -> Model:
-        return place_all(self._features, self._halves, fit_on=rows)
+        return place_all(*self._inputs, fit_on=rows)
 
 
 def _distinct(lists: Lists, count: int) -> Lists:

@@ -11,11 +11,12 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from .space import SoundSpace, knots_of, normal_scores
+from .style import Style, has_embedding
 
 Model = Mapping[str, Floats]
 
 # Raise this whenever stored models should be fitted again.
-MODEL_VERSION = 2
+MODEL_VERSION = 3
 # More tracks than this tell a fit little more, and its cost grows with their square.
 SAMPLE_SIZE = 4000
 PLACED_AT_ONCE = 2000
@@ -25,35 +26,42 @@ def row_count(model: Model) -> int:
     return len(model["hubness"])
 
 
-def fit(features: Floats, halves: Floats) -> dict[str, Floats]:
-    """Learn from `features` (tracks, width) and `halves` (tracks, 2, width)."""
+def fit(features: Floats, halves: Floats, embeddings: Floats) -> dict[str, Floats]:
+    """Learn from `features` and `embeddings` (tracks, width), and `halves` (tracks, 2, width)."""
     knots = knots_of(features)
     scores = normal_scores(features, knots)
+    space = SoundSpace.fit(halves)
+    style = Style.fit(space.landmarks, embeddings)
     return {
         "feature_knots": knots,
         "feature_mean": scores.mean(axis=0),
         "feature_scale": scores.std(axis=0).clip(0.1),
-        **SoundSpace.fit(halves)._asdict(),
+        **space._replace(landmarks=style.join(space.landmarks, embeddings))._asdict(),
+        **style._asdict(),
     }
 
 
-def place(fitted: Model, features: Floats, halves: Floats) -> dict[str, Floats]:
+def place(fitted: Model, features: Floats, halves: Floats, embeddings: Floats) -> dict[str, Floats]:
     """Give tracks their coordinates, whether or not the fit saw them."""
     space = SoundSpace.within(fitted)
-    sound = space.project(halves)
+    sound = Style.within(fitted).join(space.project(halves), embeddings)
     scores = normal_scores(features, fitted["feature_knots"])
     standardised = (scores - fitted["feature_mean"]) / fitted["feature_scale"]
     return {
         "features": standardised.astype(np.float32),
         "sound": sound,
         "hubness": space.hubness(sound),
+        "has_embedding": has_embedding(embeddings),
     }
 
 
-def place_all(features: Floats, halves: Floats, *, fit_on: Ints) -> dict[str, Floats]:
+def place_all(
+    features: Floats, halves: Floats, embeddings: Floats | None = None, *, fit_on: Ints
+) -> dict[str, Floats]:
     """Make a whole model in memory, fitted to the rows `fit_on`."""
+    embeddings = features[:, :0] if embeddings is None else embeddings
     sample = np.random.default_rng(0).permutation(fit_on)[:SAMPLE_SIZE]
-    fitted = fit(features[sample], halves[sample])
+    fitted = fit(features[sample], halves[sample], embeddings[sample])
     blocks = (slice(i, i + PLACED_AT_ONCE) for i in range(0, len(features), PLACED_AT_ONCE))
-    parts = [place(fitted, features[block], halves[block]) for block in blocks]
+    parts = [place(fitted, features[block], halves[block], embeddings[block]) for block in blocks]
     return fitted | {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}

@@ -11,6 +11,7 @@ from importlib import metadata
 from pathlib import Path
 from threading import Event
 
+import beets
 import confuse
 import platformdirs
 import yaml
@@ -72,7 +73,7 @@ def _run(options: argparse.Namespace, words: list[str]) -> None:
     if words and not arguments:
         raise SoundalikeError(f"{words[0]} needs a query, such as a title")
     folder = _as_first_spelled(folder)
-    soundalike = _private_library(folder)
+    soundalike = _private_library(folder, is_demo=options.demo)
     hint = f"To use `beet` on this library, set BEETSDIR={shlex.quote(os.environ['BEETSDIR'])}"
     if words:
         _list_files(folder, Event())
@@ -134,16 +135,19 @@ def _as_first_spelled(folder: Path) -> Path:
     return folder
 
 
-def _private_library(folder: Path) -> Soundalike:
+def _private_library(folder: Path, *, is_demo: bool) -> Soundalike:
     private = _private_folder(folder)
     private.mkdir(parents=True, exist_ok=True)
     # beets reads its configuration on first use, and from this folder alone.
     os.environ["BEETSDIR"] = str(private)
     with turn_at(private / "opening.lock", Event()):
         if not (config := private / "config.yaml").exists():
-            own = {"directory": str(folder), "soundalike": {"playlists": str(folder)}}
+            settings = {"playlists": str(folder)} | ({"musicnn": False} if is_demo else {})
+            own = {"directory": str(folder), "soundalike": settings}
             config.write_text(yaml.safe_dump(CONFIG | own), "utf-8")
         plugins.load_plugins()
+        if is_demo:  # Also for a demo from before the setting.
+            beets.config["soundalike"]["musicnn"] = False
 
         lib = Library(private / "library.db", str(folder))
         plugins.send("library_opened", lib=lib)

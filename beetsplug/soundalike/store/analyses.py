@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+import numpy as np
 from beets.dbcore.db import Transaction
 
 from ..arrays import Floats
@@ -41,10 +42,9 @@ def stored(db: Database) -> Stored:
     return Stored(b"".join(keys(db)), gaps, old_keys.waiting_traces(db))
 
 
-def incomplete(db: Database) -> set[int]:
-    """The analyses that lack a descriptor. Those that files have never lack a needed one."""
-    lacks = " OR ".join(f"NOT {has_descriptor(one)}" for one in DESCRIPTORS if not one.needed)
-    return set(db.integers(f"SELECT id FROM soundalike_analyses a WHERE {lacks or 0}"))
+def lacking(db: Database, descriptor: Descriptor) -> set[int]:
+    statement = f"SELECT id FROM soundalike_analyses a WHERE NOT {has_descriptor(descriptor)}"
+    return set(db.integers(statement))
 
 
 def save(db: Database, outcomes: Sequence[Outcome]) -> None:
@@ -122,6 +122,12 @@ def load(db: Database, descriptor: Descriptor, ids: Sequence[int]) -> Floats:
     if by_id.keys() != set(ids):
         raise SoundalikeError("analyses were pruned during the query: try again")
     return descriptor.decode(b"".join(by_id[i] for i in ids))
+
+
+def load_where_stored(db: Database, descriptor: Descriptor, ids: Sequence[int]) -> Floats:
+    """The same, with NaN for the analyses that lack it."""
+    by_id, gap = encoded(db, descriptor, ids), descriptor.encode(np.full(descriptor.shape, np.nan))
+    return descriptor.decode(b"".join(by_id.get(i, gap) for i in ids))
 
 
 def encoded(db: Database, descriptor: Descriptor, ids: Sequence[int]) -> dict[int, bytes]:

@@ -11,6 +11,7 @@ from typing import Any
 from beets.dbcore.db import Transaction
 from numpy.typing import NDArray
 
+from ..audio.descriptors import MUSICNN
 from ..errors import SoundalikeError
 from ..model import MODEL_VERSION
 from . import blobs
@@ -64,7 +65,7 @@ class StoredModel(Mapping[str, NDArray[Any]]):
 
 def current(db: Database) -> StoredModel | None:
     rows = db.rows("SELECT * FROM soundalike_models WHERE parts ORDER BY id DESC LIMIT 1")
-    return StoredModel(db, dict(rows[0])) if rows and rows[0]["version"] == _version(db) else None
+    return StoredModel(db, dict(rows[0])) if rows and rows[0]["version"] == version(db) else None
 
 
 def create(
@@ -80,7 +81,7 @@ def create(
         model_id = tx.mutate(
             """INSERT INTO soundalike_models (id, version, fitted_tracks)
                SELECT max(?, coalesce(max(id), 0) + 1), ?, ? FROM soundalike_models""",
-            [time.time_ns() // 10**6, _version(db), tracks],
+            [time.time_ns() // 10**6, version(db), tracks],
         )
         assert model_id is not None
         _write_part(tx, model_id, 0, fitted)
@@ -110,8 +111,9 @@ def clear(db: Database) -> None:
             tx.mutate(f"DELETE FROM soundalike_{table}")
 
 
-def _version(db: Database) -> str:
-    return f"{MODEL_VERSION}/{db.version}"
+def version(db: Database) -> str:
+    musicnn = f"/{MUSICNN.name}{MUSICNN.version}" if db.settings.musicnn else ""
+    return f"{MODEL_VERSION}/{db.version}{musicnn}"
 
 
 def _write_part(tx: Transaction, model_id: int, part: int, arrays: Arrays) -> None:

@@ -4,8 +4,9 @@ To add a descriptor, write a module that defines a `DESCRIPTOR`, and list it her
 measures it for every track, and no other again. Storage, exports and the cluster carry it.
 """
 
-from . import logan, shao, texture
+from . import logan, musicnn, shao, texture
 
 SHAO, TEXTURE, LOGAN = shao.DESCRIPTOR, texture.DESCRIPTOR, logan.DESCRIPTOR
+MUSICNN = musicnn.DESCRIPTOR
 
-DESCRIPTORS = [SHAO, TEXTURE, LOGAN]
+DESCRIPTORS = [SHAO, TEXTURE, LOGAN, MUSICNN]
