@@ -59,7 +59,7 @@ def print_tracks(
 
 
 def print_albums(options: optparse.Values, found: Suggestions) -> None:
-    albums = [(album, one.score) for one in found if (album := one.item.get_album())]
+    albums = [(album, one) for one in found if (album := one.item.get_album())]
     if not options.json:
         for album, _ in albums:
             ui.print_(format(album))
@@ -68,12 +68,13 @@ def print_albums(options: optparse.Values, found: Suggestions) -> None:
         [
             {
                 "id": album.id,
-                "score": round(score, 6),
+                "score": round(one.score, 6),
+                "match": one.match,
                 "artist": album.albumartist,
                 "title": album.album,
                 "path": os.fsdecode(album.item_dir()),
             }
-            for album, score in albums
+            for album, one in albums
         ]
     )
 
@@ -92,6 +93,7 @@ def _as_json(item: Item, one: Suggestion | None) -> dict[str, Any]:
         "id": item.id,
         "score": one and round(one.score, 6),
         "similarity": one and round(one.similarity, 6),
+        "match": one and one.match,
         "artist": item.artist,
         "title": item.title,
         "album": item.album,
@@ -113,6 +115,8 @@ def tell_basis(soundalike: Soundalike, options: optparse.Values, found: Suggesti
         raise SoundalikeError(found.why_empty)
     if not found:
         tell(f"No suggestions: {found.why_empty}.")
+    elif found.left_poor_ones or (found.shortfall and getattr(options, "time", None)):
+        tell(found.shortfall)
 
 
 def tell_caveats(

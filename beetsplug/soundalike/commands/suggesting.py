@@ -119,8 +119,6 @@ def _complete(
 ) -> None:
     found = soundalike.complete(given, options.limit, minutes=options.time, **steering)
     output.tell_basis(soundalike, options, found)
-    if options.time and found.shortfall:
-        tell(found.shortfall)
     new = soundalike.tracklist(found)
     whole = given.plus(new.ids)
     if options.order == "flow" and options.output:

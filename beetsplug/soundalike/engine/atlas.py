@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Floats, Ints, places_in
+from ..audio import traits
 from ..isolation import isolated
-from ..model import Model, kmeans, layout
+from ..model import FAIR_SAMPLE, Model, kmeans, layout
 from ..names import name_key
 from ..store import cache, files
 from ..store.cache import Arrays, Cached, Versions
@@ -59,13 +60,15 @@ def draw(snapshot: Snapshot, catalogue: Catalogue) -> Atlas:
     ids, analysis_ids = np.array([*files.analysis_ids(db).items()], int).reshape(-1, 2).T
     rows = places_in(model["analysis_id"], analysis_ids)
     shown = (rows >= 0) & np.isin(ids, catalogue.ids) & ~np.isin(ids, [*snapshot.rows.excluded])
-    ids, analysis_ids = ids[shown], analysis_ids[shown]
+    ids, analysis_ids, rows = ids[shown], analysis_ids[shown], rows[shown]
     if not len(ids):
         return Atlas(ids, np.empty((0, 2)), ids, [])
     # Rows are in the order of their hashes, so the first are a fair sample.
-    present = model["analysis_id"][np.unique(rows[shown])]
+    present = model["analysis_id"][np.unique(rows)]
     inputs = Versions(
-        analyses=db.version, tags=catalogue.digest, tracks=cache.digest([present.tobytes()])
+        analyses=f"{db.version}/{len(model['knots'])}",  # With MusiCNN, the space is another.
+        tags=catalogue.digest,
+        tracks=cache.digest([present.tobytes()]),
     )
 
     def located(plan: Plan) -> tuple[Floats, Ints]:
@@ -78,7 +81,8 @@ def draw(snapshot: Snapshot, catalogue: Catalogue) -> Atlas:
             plan = _extended(Plan(**earlier.arrays), model, present)
         plan = plan or _fresh(model, present)
         cluster, places = located(plan)[1], catalogue.places_of(ids)
-        tallies = [_tally(catalogue, places[cluster == i]) for i in range(len(plan.centres))]
+        members = (cluster == i for i in range(len(plan.centres)))
+        tallies = [_tally(snapshot, rows[some], catalogue, places[some]) for some in members]
         return _named(plan, tallies)._asdict()
 
     plan = Plan(**cache.cached(db, "map", inputs, build))
@@ -123,10 +127,12 @@ class Tally(NamedTuple):
     artists: dict[str, float]
     genres: dict[str, float]
     albums: dict[str, float]
+    sounds: dict[str, float]
+    """Words for their sound, each before the genre of most tracks if there is one."""
 
     def names(self) -> Iterator[str]:
-        """The artist or the genre of most tracks, then the two commonest artists, then albums."""
-        for shares in self.artists, self.genres:
+        """The artist, sound or genre of most tracks, then the two commonest artists, or albums."""
+        for shares in self.artists, self.sounds, self.genres:
             yield from (name for name, share in shares.items() if share > NAMING_SHARE)
         yield ", ".join([*self.artists][:2])
         yield from self.albums
@@ -140,9 +146,15 @@ class Tally(NamedTuple):
         return max(*pairs, *(shares.get(name, 0) for shares in self))
 
 
-def _tally(catalogue: Catalogue, places: Ints) -> Tally:
+def _tally(snapshot: Snapshot, rows: Ints, catalogue: Catalogue, places: Ints) -> Tally:
     columns = catalogue.artists, catalogue.texts["genres"], catalogue.texts["album"]
-    return Tally(*(_shares(column, places) for column in columns))
+    artists, genres, albums = (_shares(column, places) for column in columns)
+    if not len(rows):
+        return Tally(artists, genres, albums, {})
+    genre = next((name for name, share in genres.items() if share > NAMING_SHARE), "")
+    words = Counter(traits.shares(snapshot.recordings.traits(np.sort(rows)[:FAIR_SAMPLE].tolist())))
+    names = ((traits.before(word, genre), share) for word, share in words.most_common())
+    return Tally(artists, genres, albums, {name: share for name, share in names if name})
 
 
 def _shares(column: Column, places: Ints) -> dict[str, float]:

@@ -61,17 +61,23 @@ def refit(db: Database) -> None:
     versions = library_versions(db)
     if not (ids := analyses.in_order_of_audio(db, analyses.ids_in_use(db))):
         raise NotAnalysedError
-    fitted = model.fit(*inputs(db, ids[: model.SAMPLE_SIZE]))
+    fitted = fit(*inputs(db, ids[: model.SAMPLE_SIZE]))
     models.create(
         db, fitted, _placed(db, fitted, ids), tracks=len(ids), files_version=versions.files
     )
 
 
-def inputs(db: Database, ids: list[int]) -> tuple[Floats, Floats, Floats]:
-    """The descriptors that `model.fit` and `model.place` take."""
-    width = musicnn.EMBEDDING if db.settings.musicnn else 0
-    embeddings = analyses.load_where_stored(db, MUSICNN, ids)[:, :width]
-    return analyses.load(db, SHAO, ids), analyses.load(db, TEXTURE, ids), embeddings
+def inputs(db: Database, ids: list[int]) -> tuple[Floats, Floats]:
+    """Shao's features, and for each half the texture and then MusiCNN's embedding."""
+    halves = analyses.load(db, TEXTURE, ids)
+    if db.settings.musicnn:
+        embeddings = analyses.load_where_stored(db, MUSICNN, ids)[..., : musicnn.EMBEDDING]
+        halves = np.concatenate([halves, embeddings], axis=-1)
+    return analyses.load(db, SHAO, ids), halves
+
+
+def fit(features: Floats, halves: Floats) -> dict[str, Floats]:
+    return model.fit(features, halves, halves.shape[-1] - len(TEXTURE.columns))
 
 
 def _has_gained_embeddings(db: Database, stored: StoredModel) -> bool:

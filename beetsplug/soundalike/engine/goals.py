@@ -29,6 +29,9 @@ class Albums(Goal):
     def why_empty(self, scene: Scene, scores: Floats) -> str:
         return self.none_left(scene)
 
+    def has_poor_ones_left(self, scene: Scene) -> bool:
+        return False
+
 
 class Artists(Albums):
     """The best track of each of the best artists, credited to them alone, with their score."""
@@ -55,7 +58,17 @@ class Artists(Albums):
         return choose_groups(leaders(), scene.request.rules)
 
 
-class Outliers(Goal):
+class Arrangement(Goal):
+    """Tracks that are chosen for something else than being like the seeds."""
+
+    def match(self, scene: Scene, choice: Choice) -> None:
+        return None
+
+    def has_poor_ones_left(self, scene: Scene) -> bool:
+        return False
+
+
+class Outliers(Arrangement):
     """The seeds that fit the others least."""
 
     def score(self, scene: Scene) -> Floats:
@@ -66,7 +79,7 @@ class Outliers(Goal):
         return [Choice(seed, float(scores[seed.row]), float(scores[seed.row])) for seed in worst]
 
 
-class Journey(Goal):
+class Journey(Arrangement):
     """A gradual path between two seeds. A track's score is its cosine with the one before."""
 
     def __init__(self, starts: Collection[int], ends: Collection[int]) -> None:
@@ -106,7 +119,7 @@ def _best_groups(
     scene: Scene, scores: Floats, members: Iterable[list[int]]
 ) -> Iterator[tuple[int, Track, float]]:
     """Yield each group's place among `members`, its best track and its score, best first."""
-    members, kinds = list(members), Kinds(scene.seeds)
+    members, kinds, scores = list(members), Kinds(scene.seeds), scores.copy()
     # A copy of the seeds' album, or a compilation that holds a seed, must not win by that.
     scores[[track.row for track in (*scene.seeds, *scene.heard)]] = np.nan
     ids = np.fromiter(chain.from_iterable(members), int)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Ints
+from ..audio import traits
 from ..disk import files_under, write_file
 from ..errors import SoundalikeError, writing_to
 from ..limits import M3U_EXTENSIONS
@@ -48,9 +49,14 @@ def draw(db: Database, snapshots: Held[Snapshot], count: int, rules: Rules) -> l
     if not drawn:
         raise SoundalikeError("too few tracks for a mix: analyse more music")
     return [
-        Mix(mixes.name_of(mix), Tracklist.of(db, (track.id for track in mix), suggested=True))
+        Mix(_name(verifier.snapshot, mix), Tracklist.of(db, (t.id for t in mix), suggested=True))
         for mix in drawn
     ]
+
+
+def _name(snapshot: Snapshot, mix: Sequence[Track]) -> str:
+    strengths = snapshot.recordings.traits([track.row for track in mix])
+    return mixes.name_of(mix, traits.in_common(strengths))
 
 
 def _draw(snapshot: Snapshot, barred: set[int], count: int, rules: Rules) -> list[list[Track]]:

@@ -5,9 +5,10 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..audio.descriptors import LOGAN, TEXTURE, logan
+from ..audio import traits
+from ..audio.descriptors import LOGAN, MUSICNN, TEXTURE, logan
 from ..errors import RUN_ANALYZE, SoundalikeError
-from ..model import Model, emd
+from ..model import FAIR_SAMPLE, Model, emd
 from ..recommend.combine import Rows
 from ..store import analyses, files
 from ..store.database import Database
@@ -20,8 +21,19 @@ class StoredRecordings:
         self._db, self._ids, self._model = db, analysis_ids, model
         self._frames: dict[int, Floats] = {}
 
-    def halves(self, rows: Rows) -> Floats:
-        return analyses.load(self._db, TEXTURE, self._ids[rows].tolist())
+    def traits(self, rows: Rows) -> Floats:
+        return traits.strengths(self._measured(self._ids[rows]), self._usual)
+
+    @cached_property
+    def _usual(self) -> Floats:
+        return self._measured(self._ids[:FAIR_SAMPLE])
+
+    def _measured(self, ids: Ints) -> Floats:
+        db, wanted = self._db, ids.tolist()
+        heard = analyses.load_where_stored(db, MUSICNN, wanted)
+        if not db.settings.musicnn:
+            heard[:] = np.nan
+        return traits.measure(analyses.load(db, TEXTURE, wanted), heard)
 
     def signatures(self, rows: Rows) -> Floats:
         return analyses.load(self._db, LOGAN, self._ids[rows].tolist())

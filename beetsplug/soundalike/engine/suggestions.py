@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from math import inf
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from ..errors import NotFoundError, SoundalikeError
 from ..model import row_count
 from ..phrases import counted
 from ..recommend.methods import METHODS, Query
+from ..recommend.relevance import Relevance
 from ..recommend.rules import Rules
 from ..recommend.selection import SLACK_SECONDS, Choice, choose
 from ..store import files, tracks
@@ -24,6 +25,9 @@ from ..track import Track
 from .held import Held
 from .snapshot import Snapshot
 from .verifying import Verifier
+
+
+POOR_ONES = "a variety of 0 lists poor ones too"
 
 
 class Request(NamedTuple):
@@ -47,6 +51,8 @@ class Suggestion:
     """What ranked it, after variety and shuffling. It compares only within one answer."""
     similarity: float
     """The method's own value."""
+    match: float | None
+    """From 0 to 1, comparable between answers. A journey's steps and outliers have none."""
     seed: Track | None
     """The closest seed. This and `reasons` are empty with `explain=False`."""
     reasons: list[str]
@@ -74,6 +80,8 @@ class Suggestions(list[Suggestion]):
     why_empty: str = ""
     shortfall: str = ""
     """A sentence, if they ran out before the count or the length that was asked for."""
+    left_poor_ones: bool = False
+    """Whether that was because the rest are poor matches."""
 
 
 class Scene:
@@ -92,6 +100,11 @@ class Scene:
         candidates = None if request.candidates is None else rows.of_items(request.candidates)
         liked_rows, unliked_rows = (sorted({t.row for t in some}) for some in (self.seeds, unliked))
         self.query = Query(liked_rows, unliked_rows, request.combine, candidates)
+
+    @cached_property
+    def relevance(self) -> Relevance:
+        scores = self.method.scores(self.snapshot, self.query)
+        return Relevance(self.snapshot, self.method, self.query, scores)
 
     def allows(self, item_id: int) -> bool:
         if item_id in self._barred or item_id in self.snapshot.rows.excluded:
@@ -119,16 +132,28 @@ class Goal:
 
     def score(self, scene: Scene) -> Floats:
         """Return a value for each row of the model."""
-        return scene.method.scores(scene.snapshot, scene.query)
+        return scene.relevance.scores
 
     def select(self, scene: Scene, scores: Floats) -> list[Choice]:
-        return _best_tracks(scene, scores, scene.request.rules)
+        return _best_tracks(scene, scene.request.rules)
+
+    def match(self, scene: Scene, choice: Choice) -> float | None:
+        return round(float(scene.relevance.matches[choice.track.row]), 3)
+
+    def has_poor_ones_left(self, scene: Scene) -> bool:
+        """Whether the list would have gone on but for the least match."""
+        if not scene.request.rules.variety:
+            return False
+        poor = np.setdiff1d(scene.rows(), scene.relevance.good_rows())
+        return bool(_chosen(scene, poor, replace(scene.request.rules, count=1)))
 
     def why_empty(self, scene: Scene, scores: Floats) -> str:
         if scene.request.candidates == set():
             return "no track matches the filter; widen it"
-        if _best_tracks(scene, scores, Rules(count=1, variety=0)):
-            if _best_tracks(scene, scores, replace(scene.request.rules, seconds=inf)):
+        if self.has_poor_ones_left(scene):
+            return f"no good match is left; {POOR_ONES}"
+        if _best_tracks(scene, Rules(count=1, variety=0)):
+            if _best_tracks(scene, replace(scene.request.rules, seconds=inf)):
                 return "no track that belongs here is short enough for the time that is left"
             return (
                 "the filters for albums, versions, speech and length leave none; try a variety of 0"
@@ -155,14 +180,15 @@ def suggest(db: Database, snapshots: Held[Snapshot], request: Request, goal: Goa
         choices = goal.select(scene, scores)
         if verifier.confirm([choice.track for choice in choices]):
             break
-    found = Suggestions(_explained(scene, choices))
+    found = Suggestions(_explained(scene, goal, choices))
     by_id = {seed.id: seed for seed in scene.seeds}
     found.seeds = [by_id[i] for i in request.seeds if i in by_id]
     found.unusable, found.missing = verifier.unusable, verifier.missing
-    if found:
-        found.shortfall = _shortfall(request.rules, choices)
-    else:
+    if not found:
         found.why_empty = goal.why_empty(scene, scores)
+    elif _is_short(request.rules, choices):
+        found.left_poor_ones = goal.has_poor_ones_left(scene)
+        found.shortfall = _shortfall(request.rules, found)
     return found
 
 
@@ -174,34 +200,43 @@ def _usable_part(request: Request, verifier: Verifier) -> Request:
     return request._replace(seeds=verifier.usable(seeds), unliked=sorted(unliked - verifier.barred))
 
 
-def _best_tracks(scene: Scene, scores: Floats, rules: Rules) -> list[Choice]:
+def _best_tracks(scene: Scene, rules: Rules) -> list[Choice]:
+    return _chosen(scene, scene.relevance.good_rows() if rules.variety else scene.rows(), rules)
+
+
+def _chosen(scene: Scene, rows: Ints, rules: Rules) -> list[Choice]:
     return choose(
-        scores,
+        scene.relevance.scores,
         scene.snapshot.model["sound"],
         scene.tracks_at,
-        rows=scene.rows(),
+        rows=rows,
         seeds=scene.seeds,
         heard=scene.heard,
+        off_topic=scene.relevance.off_topic(),
         rules=rules,
     )
 
 
-def _explained(scene: Scene, choices: Sequence[Choice]) -> Iterable[Suggestion]:
+def _explained(scene: Scene, goal: Goal, choices: Sequence[Choice]) -> Iterable[Suggestion]:
     items = cache(partial(tracks.items, scene.snapshot.db, [c.track.id for c in choices]))
     if not scene.request.explain:
-        return [Suggestion(*choice, None, [], items) for choice in choices]
+        return [Suggestion(*one, goal.match(scene, one), None, [], items) for one in choices]
     seed_at = {seed.row: seed for seed in scene.seeds}
     whys = scene.method.explain(scene.snapshot, scene.query, [c.track.row for c in choices])
     return [
-        Suggestion(*choice, seed_at[why.seed_row], why.reasons, items)
-        for choice, why in zip(choices, whys, strict=True)
+        Suggestion(*one, goal.match(scene, one), seed_at[why.seed_row], why.reasons, items)
+        for one, why in zip(choices, whys, strict=True)
     ]
 
 
-def _shortfall(rules: Rules, choices: Sequence[Choice]) -> str:
+def _is_short(rules: Rules, choices: Sequence[Choice]) -> bool:
     seconds = sum(choice.track.length for choice in choices)
-    if len(choices) == rules.count or seconds >= rules.seconds - SLACK_SECONDS:
-        return ""
-    minutes = counted(round(seconds / 60), "minute")
+    return len(choices) < rules.count and seconds < rules.seconds - SLACK_SECONDS
+
+
+def _shortfall(rules: Rules, found: Suggestions) -> str:
+    if found.left_poor_ones:
+        return f"Good matches ran out after {counted(len(found), 'track')}: {POOR_ONES}."
+    minutes = counted(round(sum(one.track.length for one in found) / 60), "minute")
     lasting = f", of {minutes} in all," if rules.seconds < inf else ""
-    return f"Only {counted(len(choices), 'more track')}{lasting} could be found."
+    return f"Only {counted(len(found), 'more track')}{lasting} could be found."

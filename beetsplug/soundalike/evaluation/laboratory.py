@@ -86,7 +86,7 @@ class Laboratory:
         return MemoryCollection(fitted, self.tags.without(hidden), lists, self.recordings)
 
     def _fitted(self, rows: Ints) -> Model:
-        return place_all(*self._inputs, fit_on=rows)
+        return place_all(*self._inputs, fit_on=rows, fit=fitting.fit)
 
 
 def _distinct(lists: Lists, count: int) -> Lists:

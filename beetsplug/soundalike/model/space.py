@@ -6,11 +6,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 
 DIMENSIONS = 96
 SHRINKAGE = 0.3
+# More hides the encoding little better, and hides real differences of sound with it.
+SHIFT_WEIGHT = 0.2
 SCATTER_NEIGHBOURS = 3
+
+STYLE_DIMENSIONS = 24
+STYLE_SHARE = 0.2
+LEAST_HEARD = 0.5  # With fewer embeddings than this share, most would be guesses.
+GUESS_RIDGE = 300
+
+PULLING_NEIGHBOURS = 5
+PULL = 1.25
 HUB_NEIGHBOURS = 10
 SAME_TRACK = 0.999
 
@@ -19,54 +29,74 @@ QUANTILES = np.array([NormalDist().cdf(score) for score in NORMAL_SCORES])
 
 
 class SoundSpace(NamedTuple):
+    """Its input is the descriptors of each track's halves, shape (tracks, 2, width).
+
+    The last columns may be an embedding, which is NaN for a track that has none yet.
+    """
+
     knots: Floats
     centre: Floats
+    guess: Floats
+    """Takes the other columns to those of the embedding."""
     axes: Floats
-    """Shape (width, dimensions)."""
+    """Shape (width, dimensions). These are best at telling one record from another."""
+    style_axes: Floats
+    """The embedding's own main axes, which are best at telling one kind of music from another."""
     landmarks: Floats
-    """The fitted tracks' coordinates, against which hubs are measured."""
+    """The fitted tracks' coordinates along both, toward which tracks are pulled."""
+    pulled_landmarks: Floats
+    """Their final places, against which hubs are measured."""
 
     @classmethod
     def within(cls, model: Mapping[str, Floats]) -> "SoundSpace":
         return cls(*(model[name] for name in cls._fields))
 
     @classmethod
-    def fit(cls, halves: Floats) -> "SoundSpace":
-        """Learn from the descriptors of each track's halves, shape (tracks, 2, width).
+    def fit(cls, halves: Floats, embedding: int = 0, shifts: Floats | None = None) -> "SoundSpace":
+        """Learn from `halves`, of which `embedding` columns are one.
 
         What differs within one song says little about which songs belong
         together, so those directions are scaled down. A second pass does the same
         with what differs between nearest neighbours. Neither needs tags.
+
+        `shifts`, shape (shifts, width), are further directions to scale down, in the
+        descriptors' own units. They are for what a library cannot show by itself: both halves
+        of a track have the same encoding, and so would its neighbours.
         """
+        heard, plain = has_embedding(halves), halves.shape[-1] - embedding
+        halves = halves[heard] if heard.mean() >= LEAST_HEARD else halves[..., :plain]
         knots = knots_of(halves)
         scores = normal_scores(halves, knots)
         centre = scores.mean(axis=(0, 1))
         tracks = scores.mean(axis=1) - centre
+        moves = tracks[:0] if shifts is None else _in_scores(shifts[:, : len(knots)], knots)
 
         noise = _scatter(scores[:, 0] - scores[:, 1])
-        neighbours = _nearest(unit(tracks @ _axes(tracks, noise)))
+        neighbours = _nearest(unit(tracks @ _axes(tracks, noise, moves)))
         noise += np.mean([_scatter(tracks - tracks[n]) for n in neighbours.T], axis=0)
-        axes = _axes(tracks, noise)
-        return cls(knots, centre, axes, unit(tracks @ axes))
+        axes = _axes(tracks, noise, moves)
+
+        others, style = np.hsplit(tracks, [plain])
+        guess = np.linalg.solve(others.T @ others + GUESS_RIDGE * np.eye(plain), others.T @ style)
+        style_axes = _principal(style)[:, :STYLE_DIMENSIONS]
+        landmarks = _coordinates(tracks, axes, style_axes)
+        return cls(knots, centre, guess, axes, style_axes, landmarks, _pulled(landmarks, landmarks))
 
     def project(self, halves: Floats) -> Floats:
         """Return unit vectors, shape (tracks, dimensions)."""
-        return unit(self.centred(halves) @ self.axes)
-
-    def cosine_terms(self, tracks: Floats) -> Floats:
-        """Split the cosine of two `centred` tracks into a term a descriptor."""
-        lengths = np.linalg.norm(tracks @ self.axes, axis=1, keepdims=True).clip(1e-6)
-        pulls = unit(tracks @ self.axes)[::-1] @ self.axes.T
-        terms: Floats = (tracks / lengths * pulls).mean(axis=0)
-        return terms
-
-    def centred(self, halves: Floats) -> Floats:
-        centred: Floats = normal_scores(halves, self.knots).mean(axis=1) - self.centre
-        return centred
+        tracks = normal_scores(halves[..., : len(self.knots)], self.knots).mean(axis=1) - self.centre
+        others, style = np.hsplit(tracks, [len(self.guess)])
+        unheard = ~has_embedding(halves)
+        style[unheard] = others[unheard] @ self.guess
+        return _pulled(_coordinates(tracks, self.axes, self.style_axes), self.landmarks)
 
     def hubness(self, vectors: Floats) -> Floats:
         """How close each track is to its nearest landmarks. A hub is close to many."""
-        return _hubness(vectors @ self.landmarks.T)
+        return _hubness(vectors @ self.pulled_landmarks.T)
+
+
+def has_embedding(halves: Floats) -> np.ndarray:
+    return np.asarray(np.isfinite(halves[:, 0, -1]))
 
 
 def distances(vectors: Floats) -> Floats:
@@ -81,38 +111,75 @@ def without_hubs(cosines: Floats, row_hubness: Floats, column_hubness: Floats) -
     return similarity
 
 
-def _scatter(differences: Floats) -> Floats:
-    return differences.T @ differences / len(differences)
-
-
-def _axes(tracks: Floats, noise: Floats) -> Floats:
-    """The principal axes of `tracks` after whitening by `noise`."""
-    shrunk = (1 - SHRINKAGE) * noise + np.diag(SHRINKAGE * noise.diagonal() + 1e-3)
-    whitening = np.linalg.inv(np.linalg.cholesky(shrunk)).T
-    _, directions = np.linalg.eigh(_scatter(tracks @ whitening))
-    axes: Floats = whitening @ directions[:, ::-1][:, :DIMENSIONS]
-    return axes
-
-
 def unit(vectors: Floats) -> Floats:
     lengths = np.sqrt(np.vecdot(vectors, vectors))[:, None]
     return np.asarray(vectors / lengths.clip(1e-6), np.float32)
 
 
+def _scatter(differences: Floats) -> Floats:
+    return differences.T @ differences / len(differences)
+
+
+def _principal(tracks: Floats) -> Floats:
+    directions: Floats = np.linalg.eigh(_scatter(tracks))[1][:, ::-1]
+    return directions
+
+
+def _in_scores(shifts: Floats, knots: Floats) -> Floats:
+    """How far each shift moves the normal scores of this library's usual values."""
+    usual = knots.T[np.abs(NORMAL_SCORES) < 1.1]
+    moved = normal_scores(usual + shifts[:, None], knots) - normal_scores(usual, knots)
+    moves: Floats = moved.mean(axis=1)
+    return moves
+
+
+def _axes(tracks: Floats, noise: Floats, moves: Floats) -> Floats:
+    """The principal axes of `tracks` after whitening by `noise` and `moves`."""
+    shrunk = (1 - SHRINKAGE) * noise + np.diag(SHRINKAGE * noise.diagonal() + 1e-3)
+    # Shrinking these too would play down every value that they touch, in all directions.
+    shrunk += SHIFT_WEIGHT * moves.T @ moves
+    whitening = np.linalg.inv(np.linalg.cholesky(shrunk)).T
+    axes: Floats = whitening @ _principal(tracks @ whitening)[:, :DIMENSIONS]
+    return axes
+
+
+def _coordinates(tracks: Floats, axes: Floats, style_axes: Floats) -> Floats:
+    """The cosine of two of these is a mix of their cosines along both sets of axes."""
+    style = tracks[:, len(axes) - len(style_axes) :] @ style_axes
+    parts = np.sqrt(1 - STYLE_SHARE) * unit(tracks @ axes), np.sqrt(STYLE_SHARE) * unit(style)
+    return unit(np.hstack(parts))
+
+
+def _pulled(vectors: Floats, landmarks: Floats) -> Floats:
+    """Add some of what a track's neighbours are like, which its own excerpts show only roughly."""
+    cosines = _to_others(vectors @ landmarks.T)
+    nearest = _greatest(cosines, PULLING_NEIGHBOURS)
+    pulls = np.take_along_axis(cosines, nearest, axis=1).clip(0) * (PULL / PULLING_NEIGHBOURS)
+    return unit(vectors + (pulls[..., None] * landmarks[nearest]).sum(axis=1))
+
+
 def _hubness(cosines: Floats) -> Floats:
-    others = np.where(cosines < SAME_TRACK, cosines, 0)
-    count = min(HUB_NEIGHBOURS, others.shape[1])
-    hubness: Floats = np.partition(others, -count)[:, -count:].mean(axis=1)
+    count = min(HUB_NEIGHBOURS, cosines.shape[1])
+    hubness: Floats = np.partition(_to_others(cosines), -count)[:, -count:].mean(axis=1)
     return hubness
 
 
-def _nearest(vectors: Floats) -> np.ndarray:
+def _to_others(cosines: Floats) -> Floats:
+    """A track that is a landmark must fare as one that is not."""
+    return cosines * (cosines < SAME_TRACK)
+
+
+def _nearest(vectors: Floats) -> Ints:
     cosines = vectors @ vectors.T
     hubness = _hubness(cosines)
     similarity = without_hubs(cosines, hubness, hubness)
     np.fill_diagonal(similarity, -np.inf)
-    count = min(SCATTER_NEIGHBOURS, len(vectors))
-    return np.argpartition(similarity, -count)[:, -count:]
+    return _greatest(similarity, SCATTER_NEIGHBOURS)
+
+
+def _greatest(values: Floats, count: int) -> Ints:
+    count = min(count, values.shape[1])
+    return np.argpartition(values, -count)[:, -count:]
 
 
 def knots_of(values: Floats) -> Floats:

@@ -17,8 +17,8 @@ from .taste import Tags, Taste
 class Recordings(Protocol):
     """The larger descriptors, fetched only for the rows that need them."""
 
-    def halves(self, rows: Rows) -> Floats:
-        """The texture of each track's halves."""
+    def traits(self, rows: Rows) -> Floats:
+        """How well each of `traits.WORDS` fits each track."""
 
     def signatures(self, rows: Rows) -> Floats:
         """Logan's signature of each track."""

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Floats, Ints
+from ..audio import traits
 from ..model import Model
 from ..track import Track
 from . import signals
@@ -59,8 +60,8 @@ def draw(
         yield [tracks[place] for place in in_flow(sound, tracks)]
 
 
-def name_of(tracks: Sequence[Track]) -> str:
-    """Such as "1990s Trip Hop with Portishead and Tricky"."""
+def name_of(tracks: Sequence[Track], words: Sequence[str] = ()) -> str:
+    """Such as "Mellow 1990s Trip Hop with Portishead and Tricky", given words for their sound."""
 
     def shared(values: list[str]) -> list[str]:
         commonest = Counter(filter(None, values)).most_common(1)
@@ -70,6 +71,7 @@ def name_of(tracks: Sequence[Track]) -> str:
         [f"{track.first_year // 10}0s" if track.first_year > 0 else "" for track in tracks]
     )
     kind = " ".join([*decade, *shared([track.genre for track in tracks])])
+    kind = next(filter(None, (traits.before(word, kind or "mix") for word in words)), kind)
     artists = Counter(name for track in tracks for name in track.artist_names())
     leading = " and ".join(name for name, _ in artists.most_common(2))
     return " with ".join(filter(None, [kind or "Mix", leading]))

@@ -2,22 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Floats
-from ..audio import Descriptor
-from ..audio.descriptors import SHAO, TEXTURE
+from ..audio import traits
+from ..audio.descriptors import SHAO
 from ..model import row_count
-from ..model.space import SoundSpace
 from .collection import Collection
 from .combine import Rows
 
 NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 SECOND_ASPECT_SHARE = 0.5
 MOST_ASPECTS = 3
+MOST_WORDS = 2
 
 
 class Alike(NamedTuple):
@@ -30,41 +29,21 @@ Reason = Alike | str
 
 
 @dataclass(frozen=True)
-class Textures:
-    """The descriptors of all the tracks that are to be compared, fetched in one go."""
-
-    collection: Collection
-    rows: Rows
-
-    @cached_property
-    def space(self) -> SoundSpace:
-        return SoundSpace.within(self.collection.model)
-
-    @cached_property
-    def centred(self) -> dict[int, Floats]:
-        if not (recordings := self.collection.recordings):
-            return {}
-        return dict(zip(self.rows, self.space.centred(recordings.halves(self.rows)), strict=True))
-
-
-@dataclass(frozen=True)
 class Comparison:
     """A suggestion and its closest seed. A method that has nothing to say returns ""."""
 
     collection: Collection
     seed: int
     track: int
-    textures: Textures
+    strengths: Floats
+    """Of `traits.WORDS`, for both."""
 
     def rows_of(self, name: str) -> Floats:
         return self.collection.model[name][[self.seed, self.track]]
 
     def alike_in_sound(self) -> Reason:
-        """The cosine in the sound space is a sum with a term for each descriptor."""
-        if not (centred := self.textures.centred):
-            return Alike(["sound"])
-        pair = np.array([centred[self.seed], centred[self.track]])
-        return _alike(self.textures.space.cosine_terms(pair), TEXTURE)
+        words = traits.in_common(self.strengths)[:MOST_WORDS]
+        return f"both {_in_a_row(words)}" if words else self.alike_in_features()
 
     def alike_in_features(self, weights: Floats | float = 1) -> Reason:
         """How much less each feature adds to the distance than for unrelated tracks."""
@@ -77,7 +56,14 @@ class Comparison:
         return self.alike_by_feature(points[self.seed] * points[self.track])
 
     def alike_by_feature(self, terms: Floats) -> Reason:
-        return _alike(terms, SHAO)
+        # An aspect with more columns would otherwise be named for every pair.
+        totals = {
+            aspect: total / len(SHAO.aspects[aspect]) ** 0.5
+            for aspect, total in SHAO.by_aspect(terms).items()
+        }
+        first, second = sorted(totals, key=lambda aspect: -totals[aspect])[:2]
+        both = totals[second] > SECOND_ASPECT_SHARE * totals[first]
+        return Alike([first, second] if both else [first]) if totals[first] > 0 else ""
 
     def together(self, seeds: Rows) -> str:
         lists, rows = self.collection.taste.lists, row_count(self.collection.model)
@@ -85,9 +71,8 @@ class Comparison:
         for some, words in ([self.seed], "together"), (seeds, "with other seeds"):
             if count := int(np.count_nonzero(has_track * lists.seed_shares(some, rows))):
                 number = NUMBERS[count] if count < len(NUMBERS) else count
-                plural = "s" if count > 1 else ""
-                runs = f" or listening run{plural}" if self.collection.has_history else ""
-                return f"in {number} playlist{plural}{runs} {words}"
+                runs = " or listening runs" if self.collection.has_history else ""
+                return f"in {number} of your playlists{runs} {words}"
         return ""
 
 
@@ -103,12 +88,3 @@ def _in_a_row(words: list[str]) -> str:
     return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
 
 
-def _alike(terms: Floats, descriptor: Descriptor) -> Reason:
-    # An aspect with more columns would otherwise be named for every pair.
-    totals = {
-        aspect: total / len(descriptor.aspects[aspect]) ** 0.5
-        for aspect, total in descriptor.by_aspect(terms).items()
-    }
-    first, second = sorted(totals, key=lambda aspect: -totals[aspect])[:2]
-    names = [first, second] if totals[second] > SECOND_ASPECT_SHARE * totals[first] else [first]
-    return Alike(names) if totals[first] > 0 else ""

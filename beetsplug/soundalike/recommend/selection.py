@@ -16,7 +16,10 @@ from .rules import Rules
 from .variety import Pool, Ranking, ranked_batches
 from .versions import Songs
 
+# These three are shares of the gap between the best track and a middling one.
 SHUFFLE_NOISE = 0.3
+REACH = 0.5
+OFF_TOPIC = 1.2
 SLACK_SECONDS = 60
 MOST_PASSED_OVER = 50
 
@@ -60,6 +63,7 @@ def choose(
     rows: Ints | None = None,
     seeds: Sequence[Track],
     heard: Sequence[Track] = (),
+    off_topic: Floats | float = 0,
     rules: Rules,
 ) -> list[Choice]:
     """Pick suggestions, best first.
@@ -67,6 +71,7 @@ def choose(
     `tracks_at` returns the candidates at some rows of the model, in their order. It
     is asked only for `rows`, and for no more of the ranking than the choice needs.
     `heard` tracks are left out with their versions, whatever the variety.
+    `off_topic` runs from 0 to 1 for each row.
     """
     rows = np.arange(len(similarity)) if rows is None else rows
     rows = rows[np.isfinite(similarity[rows])]
@@ -85,8 +90,9 @@ def choose(
     if rules.variety:
         if min(rules.count, len(rows)) > MOST_FILTERED:
             raise SoundalikeError(f"more than {MOST_FILTERED:,} results need --variety 0")
+        scores = scores - OFF_TOPIC * spread * off_topic
         ranking = Ranking(scores, sound, rows, rules.variety * spread)
-        picks = Pool(ranking, seeds, heard, rules).picks(unnamed_at, room.admits)
+        picks = Pool(ranking, seeds, heard, rules, REACH * spread).picks(unnamed_at, room.admits)
     else:
         batches = map(unnamed_at, ranked_batches(scores, rows))
         known = Songs([] if rules.versions else heard)
@@ -106,7 +112,8 @@ def _spread(similarity: Floats, seed_rows: list[int]) -> float:
     """How far a good suggestion scores above a middling one, in the method's units."""
     ordered = np.sort(np.delete(similarity, seed_rows))
     ordered = ordered[np.isfinite(ordered)]
-    return float(ordered[-1] - ordered[len(ordered) // 2]) if len(ordered) else 0
+    # Among equal scores, any gap will do.
+    return (float(ordered[-1] - ordered[len(ordered) // 2]) if len(ordered) else 0) or 1e-3
 
 
 def _within_artist_limit(

@@ -69,9 +69,15 @@ class Pool:
     """The best candidates seen so far, from which the list is picked greedily."""
 
     def __init__(
-        self, ranking: Ranking, seeds: Sequence[Track], heard: Sequence[Track], rules: Rules
+        self,
+        ranking: Ranking,
+        seeds: Sequence[Track],
+        heard: Sequence[Track],
+        rules: Rules,
+        reach: float,
     ) -> None:
-        self._ranking, self._rules, self._kinds = ranking, rules, Kinds(seeds)
+        """For another artist or album, it takes a track that scores less by `reach` at most."""
+        self._ranking, self._rules, self._kinds, self._reach = ranking, rules, Kinds(seeds), reach
         self._barred_albums = set() if rules.same_album else {t.album_key() for t in seeds}
         self._songs = Songs([] if rules.versions else [*seeds, *heard])
         self._picked: list[int] = []
@@ -87,14 +93,16 @@ class Pool:
         """Yield tracks with their scores, less what they lose for overlap."""
         while True:
             crowding = np.where(self._open, self._by_artist() + self._by_album(), np.inf)
-            least = crowding.min(initial=np.inf)
-            values = np.where(crowding == least, self._ranking.values(self._rows), -np.inf)
+            # Where the rules give way, they do so first for the artists with the fewest tracks.
+            costs = np.where(crowding < inf, self._reach * (1 - 0.25**crowding), inf)
+            values = self._ranking.values(self._rows)
+            top = (values - costs).max(initial=-inf)
             # Tags are fetched only for rows that could beat the best track here.
-            if len(rows := self._ranking.take_above(-np.inf if least else values.max())):
+            if len(rows := self._ranking.take_above(top)):
                 self._add(tracks_at(rows))
-            elif least == np.inf:
+            elif top == -inf:
                 return
-            elif self._take(best := int(values.argmax()), fits):
+            elif self._take(best := int((values - costs).argmax()), fits):
                 yield self._tracks[best], float(values[best])
 
     def _add(self, batch: list[Track]) -> None:

@@ -13,6 +13,7 @@ RATE, FRAME, HOP = 16_000, 512, 256
 PATCH_SECONDS = 3.1
 LEVEL = 0.15  # Every track is heard at this RMS, so that a louder master is the same music.
 EMBEDDING = 200
+STEPS = 8  # To 1 of the embedding or of a log-odds, so that each value fits a byte.
 TAGS = (
     *("rock", "pop", "alternative", "indie", "electronic", "female vocalists", "dance", "00s"),
     *("alternative rock", "jazz", "beautiful", "metal", "chillout", "male vocalists"),
@@ -25,7 +26,7 @@ TAGS = (
 
 
 def describe(spectrum: Spectrum, weights: bytes) -> Floats:
-    """Return the embedding and then the tags' chances, as means over a patch of each excerpt."""
+    """Return the embedding and the tags' log-odds for each half, from a patch of each excerpt."""
     import soxr  # Queries need this module's columns, and no network.
 
     from ..network import FRAMES, network_of
@@ -38,8 +39,17 @@ def describe(spectrum: Spectrum, weights: bytes) -> Floats:
         samples = spectrum.samples.take(np.arange(start, start + size), mode="wrap") * LEVEL
         patch = log_mel(soxr.resample(samples, SAMPLE_RATE, RATE))[:FRAMES]
         heard.append(np.concatenate(network_of(weights)(patch)))
-    mean: Floats = np.mean(heard, axis=0)
-    return mean
+    halves = np.reshape(heard, (2, count // 2, -1)).mean(axis=1)
+    embedding, chances = halves[:, :EMBEDDING], halves[:, EMBEDDING:].clip(1e-6, 1 - 1e-6)
+    values = np.hstack([embedding, np.log(chances / (1 - chances))])
+    steps: Floats = np.rint(STEPS * values).clip(-127, 127)
+    return steps
+
+
+def chances_of(halves: Floats) -> dict[str, Floats]:
+    """Each tag's chance for each track, given their stored values."""
+    chances = 1 / (1 + np.exp(-halves[..., EMBEDDING:] / STEPS))
+    return dict(zip(TAGS, chances.mean(axis=1).T, strict=True))
 
 
 def log_mel(samples: Floats) -> Floats:
@@ -66,5 +76,7 @@ DESCRIPTOR = Descriptor(
     version=1,
     describe=describe,
     columns={f"embedding{i}": "style" for i in range(EMBEDDING)} | dict.fromkeys(TAGS, "tags"),
+    rows=(2,),
+    dtype="i1",
     has_weights=True,
 )

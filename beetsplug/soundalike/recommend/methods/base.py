@@ -7,10 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Floats, Ints
+from ...audio.traits import WORDS
 from ...model import row_count
 from ..collection import Collection
 from ..combine import COMBINERS, EVERY_ROW, Rows, Selection, combined
-from ..reasons import Comparison, Reason, Textures, phrases
+from ..reasons import Comparison, Reason, phrases
 
 UNLIKE_WEIGHT = 0.5
 
@@ -45,8 +46,12 @@ class Method(ABC):
         if not rows:
             return []
         closest = self.closest_seeds(collection, query.seeds, np.array(rows))
-        textures = Textures(collection, sorted({*closest, *rows}))
-        pairs = [Comparison(collection, *two, textures) for two in zip(closest, rows, strict=True)]
+        both, recordings = [*closest, *rows], collection.recordings
+        strengths = recordings.traits(both) if recordings else np.zeros((len(both), len(WORDS)))
+        pairs = [
+            Comparison(collection, seed, row, strengths[place :: len(rows)])
+            for place, (seed, row) in enumerate(zip(closest, rows, strict=True))
+        ]
         return list(map(Explanation, closest, map(phrases, self.all_reasons(pairs, query))))
 
     @abstractmethod

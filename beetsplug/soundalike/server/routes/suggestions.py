@@ -106,6 +106,7 @@ def suggestions() -> Json:
             {
                 "track": track_json(one.track),
                 "score": round(one.score, 6),
+                "match": one.match,
                 "seed": one.seed and track_json(one.seed),
                 "reasons": one.reasons,
             }
@@ -165,4 +166,4 @@ def note_on(found: Suggestions) -> str:
         return f"No suggestions: {found.why_empty}."
     if found.unusable:
         return f"Left out {counted(len(found.unusable), 'track')} with no analysis."
-    return ""
+    return found.shortfall if found.left_poor_ones else ""

@@ -1,0 +1,103 @@
+"""What a track sounds like, in words that a listener would use."""
+
+import numpy as np
+
+from ..arrays import Floats
+from .descriptors import TEXTURE, musicnn
+
+# Each word, MusiCNN's tag for it, and the least chance at which the word is true. Listeners give
+# a mood far less often than a genre, so the chances of moods are always small.
+TAGGED = {
+    "mellow": ("mellow", 0.03),
+    "acoustic": ("acoustic", 0.05),
+    "chilled": ("chillout", 0.1),
+    "easy-going": ("easy listening", 0.03),
+    "sad": ("sad", 0.018),
+    "cheerful": ("happy", 0.006),
+    "danceable": ("dance", 0.07),
+    "ambient": ("ambient", 0.2),
+    "instrumental": ("instrumental", 0.17),
+    "experimental": ("experimental", 0.13),
+    "electronic": ("electronic", 0.25),
+    "heavy": ("metal", 0.12),
+    "punky": ("punk", 0.25),
+    "jazzy": ("jazz", 0.2),
+    "bluesy": ("blues", 0.2),
+    "folky": ("folk", 0.12),
+    "funky": ("funk", 0.08),
+    "soulful": ("soul", 0.1),
+    "poppy": ("pop", 0.15),
+    "vintage": ("oldies", 0.06),
+    "rock": ("rock", 0.3),
+    "classic rock": ("classic rock", 0.11),
+    "indie": ("indie", 0.18),
+    "country": ("country", 0.15),
+    "hip-hop": ("hip-hop", 0.12),
+    "female-fronted": ("female vocalists", 0.2),
+}
+# The words for the low and the high end of each of `_scales`.
+OPPOSITES = (
+    ("dark", "bright"),
+    ("bass-light", "bass-heavy"),
+    ("free-flowing", "beat-driven"),
+    ("smooth", "percussive"),
+    ("gritty", "clear-toned"),
+    ("dense", "spacious"),
+)
+WORDS = (*TAGGED, *(word for pair in OPPOSITES for word in pair))
+LEAST_CHANCES = np.array([least for _, least in TAGGED.values()])
+# The texture's scales are true only beside the rest of a library, so they count for less.
+SCALE_WEIGHT = 0.8
+LEAST_STRENGTH = 0.4
+MOST_OF_THEM = 0.6
+
+
+def measure(textures: Floats, heard: Floats) -> Floats:
+    """Take the stored texture and MusiCNN values, and return shape (tracks, `WORDS`)."""
+    chances, scales = musicnn.chances_of(heard), _scales(textures.mean(axis=1, dtype=float))
+    tagged = [np.log(chances[tag]) for tag, _ in TAGGED.values()]
+    return np.column_stack([*tagged, *(sign * scale for scale in scales for sign in (-1, 1))])
+
+
+def strengths(values: Floats, library: Floats) -> Floats:
+    """How far each word fits each track better than it fits the library, in standard deviations.
+
+    Both are results of `measure`. A word that is untrue, or that cannot be told, gets 0.
+    """
+    known = np.ma.masked_invalid(library)
+    scores = (values - known.mean(axis=0).filled(0)) / (known.std(axis=0).filled(1) + 1e-6)
+    tagged, scales = np.hsplit(scores, [len(TAGGED)])
+    is_true = values[:, : len(TAGGED)] >= np.log(LEAST_CHANCES)
+    return np.hstack([np.where(is_true, tagged, 0), SCALE_WEIGHT * scales]).clip(0)
+
+
+def shares(strengths: Floats) -> dict[str, float]:
+    """The share of some tracks that each word fits."""
+    return dict(zip(WORDS, (strengths >= LEAST_STRENGTH).mean(axis=0).tolist(), strict=True))
+
+
+def in_common(strengths: Floats) -> list[str]:
+    """The words that fit most of some tracks, or both of two. The most telling is first."""
+    levels = np.quantile(strengths, 1 - MOST_OF_THEM, axis=0, method="lower")
+    return [WORDS[i] for i in np.argsort(-levels, kind="stable") if levels[i] >= LEAST_STRENGTH]
+
+
+def before(word: str, kind: str) -> str:
+    """Such as "Mellow Rock", but not "Jazzy Jazz"."""
+    return "" if word[:4] in kind.lower() else f"{word.capitalize()} {kind}".strip()
+
+
+def _scales(texture: Floats) -> list[Floats]:
+    timbre, dynamics, rhythm, tone = (
+        texture[:, TEXTURE.aspects[name]] for name in ("timbre", "dynamics", "rhythm", "tone")
+    )
+    level, quietest, loudest, bass = np.hsplit(timbre[:, :70], [20, 40, 60])
+    pulse_peaks = rhythm[:, -18:].reshape(-1, 3, 2, 3)[:, :, 0]
+    return [
+        level[:, 11:18].mean(axis=1) - level[:, 1:6].mean(axis=1),
+        bass[:, 2:6].mean(axis=1),
+        pulse_peaks.mean(axis=(1, 2)),
+        dynamics[:, 10:30].mean(axis=1),  # The skew and the size of changes.
+        tone[:, 2:14].mean(axis=1),
+        (loudest - quietest).mean(axis=1),
+    ]

@@ -1,0 +1,65 @@
+"""How good a match each track is, and which tracks stay on the seeds' topic."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from . import signals
+from .collection import Collection
+from .methods import METHODS, Method, Query
+from .methods.blend import Blend, Sound
+
+# A logistic fit to albums and artists, which benchmarks/kinds.py checks on genres.
+SLOPE = 0.7
+MIDDLING = -3.2
+LEAST_MATCH = 0.1
+FEWEST_TO_JUDGE = 40  # Fewer tracks may all belong together.
+# A topic is the genres of a set that keeps to few, and counts in full where all share one.
+LEAST_AGREEMENT = 0.5
+UNTAGGED = 0.15  # A track without a genre may well be on topic.
+
+
+@dataclass(frozen=True)
+class Relevance:
+    collection: Collection
+    method: Method
+    query: Query
+    scores: Floats
+    """The method's."""
+
+    @cached_property
+    def matches(self) -> Floats:
+        """The chance that each row is of a kind with the seeds, if one row in ten is.
+
+        The papers' scores are on scales of their own, so the blend judges for them.
+        """
+        judge, scores = self.method, self.scores
+        if not isinstance(judge, Sound):
+            judge = Blend()
+            scores = judge.scores(self.collection, self.query._replace(combine=None))
+        odds = SLOPE * judge.log_odds(self.collection) * (scores - np.median(scores)) + MIDDLING
+        matches: Floats = 0.5 + np.tanh(odds / 2) / 2
+        return matches
+
+    def good_rows(self) -> Ints:
+        """Whoever names the candidates wants the best of those, however far they are."""
+        if self.query.candidates is not None:
+            return self.query.candidates
+        if len(self.scores) < FEWEST_TO_JUDGE:
+            return np.arange(len(self.scores))
+        return np.flatnonzero(self.matches >= LEAST_MATCH)
+
+    def off_topic(self) -> Floats | float:
+        """From 0 to 1 for each row. Only the blend heeds tags."""
+        if self.method is not METHODS["blend"]:
+            return 0
+        genres = self.collection.taste.tags.genres
+        shares = signals.genre_shares(genres, self.query.seeds)
+        agreement = (shares.max() - LEAST_AGREEMENT) / (1 - LEAST_AGREEMENT)
+        if agreement <= 0:
+            return 0
+        elsewhere = np.where(genres[:, 0], ~(shares > 0)[genres].any(axis=1), UNTAGGED)
+        off_topic: Floats = agreement * elsewhere
+        return off_topic
