@@ -20,6 +20,7 @@ def test_evaluate_measures_every_method_and_stores_nothing(beets, lists):
     assert top_1["sound"] > 4 * top_1["chance"]
     assert top_1["artist"] == top_1["chance"]  # A hidden track's tags are used nowhere.
     assert not results["playlists"]["enough_data"]
+    assert not results["new_artists"]["enough_data"]
     across = {
         name: row["precision"]["mean"] for name, row in results["across_artists"]["methods"].items()
     }
@@ -56,3 +57,5 @@ def test_evaluate_completes_playlists(empty):
     assert blend["recall"]["mean"] > 90 > 65 > chance["recall"]["mean"]
     assert blend["distance"]["mean"] < chance["distance"]["mean"]
     assert results["albums"]["methods"] == {}
+    blend, chance = results["new_artists"]["methods"].values()
+    assert blend["precision"]["mean"] > 2 * chance["precision"]["mean"]

@@ -55,3 +55,26 @@ def test_across_artists_ignores_the_seeds_own_artist():
     assert experiments.testable_rows(groups, artists).tolist() == [0, 1, 3]
     found = experiments.across_artists(None, lambda *_: -np.arange(4.0), [0, 1, 3], groups, artists)
     assert found == [0.5, 0.5, 1]
+
+
+def test_new_artists_are_in_no_list_and_the_seeds_artists_are_no_candidates():
+    artists, groups = np.arange(200) // 4, [np.arange(0, 200, 2), np.arange(4)]
+    whole = collection_of(np.random.default_rng(0).normal(size=(200, 4)), groups, artists=artists)
+
+    def even_rows_first(collection, query):
+        parts = collection.lists.members, query.seeds, query.candidates
+        listed, seeds, candidates = (set(artists[rows]) for rows in parts)
+        assert len(listed) == 25
+        assert len(listed | seeds | candidates) == len(listed) + len(seeds) + len(candidates)
+        return -(np.arange(200) % 2)
+
+    found = experiments.new_artists(
+        lambda lists: dataclasses.replace(whole, lists=lists),
+        {"right": even_rows_first},
+        lambda *_: whole.lists,
+        groups,
+        artists,
+        splits=range(3),
+    )
+    # One artist's tracks leave nothing to find.
+    np.testing.assert_array_equal(found["right"], [[1, np.nan]] * 3)

@@ -1,13 +1,15 @@
 """What the blend learns from lists, and what it must not."""
 
+import dataclasses
+
 import numpy as np
 import pytest
 
-from beetsplug.soundalike.audio.descriptors import SHAO
+from beetsplug.soundalike.evaluation import experiments
 from beetsplug.soundalike.recommend.methods import METHODS, Query
 from beetsplug.soundalike.recommend.signals import SIGNALS
 
-from support.arrays import collection_of, planted_lists, track_at
+from support.arrays import collection_of, lists_of, planted_lists, track_at
 
 DEFAULT_WEIGHTS = {name: signal.weight for name, signal in SIGNALS.items()}
 
@@ -29,7 +31,7 @@ def test_the_blend_finds_the_signal_that_predicts_the_lists():
     ]
     rows = np.arange(600)
     for signal, values in {
-        "learned weights": features[:, 0],
+        "taste": features[:, 0],
         "genre": rows % 7,
         "year": rows,
         "same artist": rows % 97,
@@ -43,17 +45,49 @@ def test_the_blend_finds_the_signal_that_predicts_the_lists():
         assert max(weights, key=lambda name: weights[name] / DEFAULT_WEIGHTS[name]) == signal
 
 
-def test_the_blend_names_the_aspect_that_lifted_the_weighted_cosine():
-    rng, bass = np.random.default_rng(0), SHAO.aspects["bass"]
-    features = rng.normal(size=(300, 80))
-    # The pair is equal in all else, but only in its bass does it stand out from the rest.
-    features[:2] = 0
-    features[0, bass], features[1, bass] = 3, 1
-    collection = collection_of(features, [[2, 3]])
-    blend = np.array([name == "learned weights" for name in DEFAULT_WEIGHTS], float)
-    vars(collection)["taste"] = collection.taste._replace(blend=blend)
-    (explanation,) = METHODS["blend"].explain(collection, Query([0]), [1])
-    assert explanation.reasons == ["similar bass"]
+def library_with_moods(rng):
+    """Return it with its two moods, which lie along a direction that no one column shows."""
+    halves = rng.normal(size=(600, 1, 40)) + 0.3 * rng.normal(size=(600, 2, 40))
+    order = np.argsort(halves.sum(axis=(1, 2)))
+    artists = np.arange(600) // 3
+    collection = collection_of(rng.normal(size=(600, 80)), halves=halves, artists=artists)
+    return collection, [order[:120], order[-120:]]
+
+
+def drawn_from(pools, rng):
+    return lists_of(rng.permutation(pools[i % len(pools)])[:12] for i in range(40))
+
+
+def test_a_mood_carries_over_to_new_artists():
+    collection, moods = library_with_moods(np.random.default_rng(0))
+    found = experiments.new_artists(
+        lambda lists: dataclasses.replace(collection, lists=lists),
+        {name: METHODS[name].scores for name in ("blend", "sound")},
+        lambda known, rng: drawn_from([np.intersect1d(mood, known) for mood in moods], rng),
+        moods * 5,
+        collection.tags.artist,
+        splits=range(3),
+    )
+    assert found["blend"].mean() > found["sound"].mean() + 0.25
+
+
+def test_the_blend_says_when_the_taste_lifted_a_track():
+    rng = np.random.default_rng(0)
+    collection, moods = library_with_moods(rng)
+    collection = dataclasses.replace(collection, lists=drawn_from([m[:-9] for m in moods], rng))
+    seed, alike, opposite = map(int, [moods[1][-1], moods[1][-2], moods[0][0]])
+    first, second = METHODS["blend"].explain(collection, Query([seed]), [alike, opposite])
+    assert first.reasons[0] == "alike in what holds your playlists together"
+    assert first.reasons[0] not in second.reasons
+
+
+def test_artists_learned_by_heart_do_not_displace_sound():
+    rng, artists = np.random.default_rng(0), np.arange(600) // 20
+    features = rng.normal(size=(30, 80))[artists] + 0.5 * rng.normal(size=(600, 80))
+    arbitrary_sets = [np.flatnonzero(artists % 5 == i) for i in range(5)]
+    collection = collection_of(features, drawn_from(arbitrary_sets, rng).each(), artists=artists)
+    weights = blend_weights(collection)
+    assert weights["taste"] < 0.2 * weights["sound"]
 
 
 def test_a_list_never_helps_to_predict_itself_nor_does_its_older_copy():
@@ -62,7 +96,7 @@ def test_a_list_never_helps_to_predict_itself_nor_does_its_older_copy():
     collection = collection_of(rng.normal(size=(2000, 80)), [*members, *members[:, :-1]])
     weights = blend_weights(collection)
     assert weights["same playlists"] <= DEFAULT_WEIGHTS["same playlists"]
-    assert weights["learned weights"] < 1
+    assert weights["taste"] < 1
     assert weights["sound"] > 0.9 * DEFAULT_WEIGHTS["sound"]
 
 

@@ -23,6 +23,8 @@ HEADINGS = {
     "across_artists": "Across artists: average precision at finding a track's genre, in %",
     "playlists": "Playlist completion (Shao): 5 seeds and 50 suggestions. Recall and rounds won "
     "are in %;\nartists, distance and clusters measure the variety of the first 10",
+    "new_artists": "New artists: the share of the first 10 that are in the playlist, in %,\n"
+    "among artists that nothing was learned from",
 }
 
 

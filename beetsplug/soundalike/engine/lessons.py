@@ -13,7 +13,7 @@ from ..model import Model, row_count
 from ..model.graph import SongGraph
 from ..model.lists import Lists
 from ..recommend.collection import weighted_features
-from ..recommend.taste import Tags, Taste, with_weights
+from ..recommend.taste import Tags, Taste, taste_of
 from ..store import cache
 from ..store.cache import Arrays, Cached, Versions
 from ..store.database import Database
@@ -21,7 +21,7 @@ from ..store.rows import Rows
 from ..store.sources import Source
 
 # Raise this whenever the same lists would give other arrays.
-LEARNING_VERSION = 2
+LEARNING_VERSION = 3
 # In a larger library, it takes too long to learn everything again at each change.
 QUICK_TRACKS = 3000
 
@@ -46,6 +46,7 @@ class Lessons:
             lists=Lists(*_members(arrays, "lists", Lists._fields)),
             artist_lists=Lists(*_members(arrays, "artist_lists", Lists._fields)),
             weights=arrays["weights"],
+            axes=arrays["axes"],
             points=arrays["points"],
             blend=arrays["blend"],
         )
@@ -88,9 +89,9 @@ class Lessons:
             and earlier.versions.agree(versions, "lists")
             and self._may_stand(earlier.versions)
         ):
-            # A few more tracks, or other tags, hardly move the weights.
-            weights, blend = earlier.arrays["weights"], earlier.arrays["blend"]
-            return _flattened(with_weights(self.model, tags, lists, weights, blend))
+            # A few more tracks, or other tags, hardly change what was learned.
+            kept = {name: earlier.arrays[name] for name in ("weights", "axes", "blend")}
+            return _flattened(taste_of(self.model, tags, lists, **kept))
         from ..recommend.learning import learn  # Loads SciPy.
 
         return _flattened(learn(self.model, tags, lists))

@@ -187,3 +187,39 @@ def across_artists(
         )
         found.append(float(np.mean(np.arange(1, len(places) + 1) / places)))
     return found
+
+
+def new_artists(
+    collection_with: Callable[[Lists], Collection],
+    scorers: Mapping[str, Scorer],
+    lists_from: Callable[[Ints, np.random.Generator], Lists],
+    groups: Sequence[Ints],
+    artists: Ints,
+    *,
+    splits: Iterable[int],
+    most_tested: int | None = None,
+) -> dict[str, Floats]:
+    """Learn from lists of half of the artists, and find each group's tracks among the others.
+
+    `lists_from` gets the rows of the first half, and its lists are cut down to those. The seeds'
+    own artists are no candidates. Return the precision of the first ten, shape (splits, groups),
+    with NaN where a group was not tested.
+    """
+    found: dict[str, list[Floats]] = {name: [] for name in scorers}
+    for rng in map(np.random.default_rng, splits):
+        is_new = (rng.permutation(artists.max() + 1) % 2 == 1)[artists]
+        known = lists_from(np.flatnonzero(~is_new), rng).among(~is_new)
+        collection = collection_with(Lists.of(zip(known.each(), known.weights, strict=True)))
+        for precisions in found.values():
+            precisions.append(np.full(len(groups), np.nan))
+        for i in rng.permutation(len(groups))[:most_tested]:
+            members = rng.permutation(groups[i][is_new[groups[i]]])
+            seeds = members[: min(SEEDS, len(members) // 2)]
+            # Shuffling the candidates breaks ties by chance.
+            others = rng.permutation(np.flatnonzero(is_new & ~np.isin(artists, artists[seeds])))
+            is_right = np.isin(others, members)
+            if len(seeds) and is_right.any():
+                for name, scorer in scorers.items():
+                    scores = scorer(collection, Query(seeds.tolist(), candidates=others))[others]
+                    found[name][-1][i] = is_right[np.argsort(-scores, kind="stable")[:FIRST]].mean()
+    return {name: np.array(precisions) for name, precisions in found.items()}

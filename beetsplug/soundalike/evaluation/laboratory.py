@@ -41,6 +41,7 @@ def evaluate(db: Database, names: Sequence[str], combine: str | None = None) -> 
         "albums": report.on_albums(lab.without, methods, combine, lab.albums, artists),
         "across_artists": report.on_genres(lab.untagged(), methods, lab.tags.genre, artists),
         "playlists": report.on_playlists(lab.with_lists, methods, combine, lab.lists, artists),
+        "new_artists": report.on_new_artists(lab.with_lists, methods, combine, lab.lists, artists),
     }
 
 

@@ -20,6 +20,7 @@ MOST_DRAWS = 20
 MOST_ARTISTS = 100
 SPLITS = 5
 TESTED_A_SPLIT = 40
+ALBUMS_ONLY = "--combine model is tested on albums only."
 
 
 class Report(TypedDict):
@@ -68,7 +69,7 @@ def on_playlists(
     count = len(experiments.testable_lists(lists, len(artists)))
     report = _report(count, f"playlists of {experiments.SMALLEST_PLAYLIST} or more tracks")
     if combine == "model":
-        return report | {"enough_data": False, "note": "--combine model is tested on albums only."}
+        return report | {"enough_data": False, "note": ALBUMS_ONLY}
     if len(artists) < 2 * experiments.SUGGESTIONS:
         note = f"Too little data to tell: this needs {2 * experiments.SUGGESTIONS} analysed tracks."
         return report | {"enough_data": False, "note": note}
@@ -94,6 +95,40 @@ def on_playlists(
                 for measure in ("artists", "distance", "clusters")
             },
         }
+    return report
+
+
+def on_new_artists(
+    collection_with: Callable[[Lists], Collection],
+    methods: Mapping[str, Method],
+    combine: str | None,
+    lists: Lists,
+    artists: Ints,
+) -> Report:
+    members = lists.each()
+    long = (members[i] for i in experiments.testable_lists(lists, len(artists)))
+    groups = [rows for rows in long if len(set(artists[rows])) >= FEWEST]
+    smallest = experiments.SMALLEST_PLAYLIST
+    things = f"playlists of {smallest} or more tracks by {FEWEST} or more artists"
+    if combine == "model":
+        return _report(len(groups), things) | {"enough_data": False, "note": ALBUMS_ONLY}
+    if len(groups) < FEWEST:
+        return _report(len(groups), things)
+    found = experiments.new_artists(
+        collection_with,
+        _scorers(methods, combine),
+        lambda *_: lists,
+        groups,
+        artists,
+        splits=_counted(range(SPLITS), "New artists"),
+        most_tested=TESTED_A_SPLIT,
+    )
+    tested = np.flatnonzero(~np.isnan(found["chance"]).all(axis=0))
+    report = _report(len(tested), things)
+    if len(tested) >= FEWEST:
+        for name, precisions in found.items():
+            by_playlist = np.nanmean(precisions[:, tested], axis=0)
+            report["methods"][name] = {"precision": _summary(100 * by_playlist)}
     return report
 
 

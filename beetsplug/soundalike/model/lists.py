@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..arrays import Floats, Ints
 
@@ -34,6 +35,10 @@ class Lists(NamedTuple):
     def sizes(self) -> Ints:
         return np.bincount(self.owners, minlength=len(self.weights))
 
+    def count_listed(self) -> int:
+        """How many members are in any list that counts."""
+        return int(np.count_nonzero(self.sum_by_member(1, 0)))
+
     def each(self) -> list[Ints]:
         return np.split(self.members, np.cumsum(self.sizes()))[:-1]
 
@@ -41,6 +46,11 @@ class Lists(NamedTuple):
         weights = self.weights.copy()
         weights[hidden] = 0
         return self._replace(weights=weights)
+
+    def among(self, is_kept: NDArray[np.bool]) -> "Lists":
+        """The same lists with only some members. A list may be left with one, or none."""
+        kept = is_kept[self.members]
+        return Lists(self.members[kept], self.owners[kept], self.weights)
 
     def recoded(self, codes: Ints) -> "Lists":
         """The same lists with each member replaced by its code, such as its artist."""

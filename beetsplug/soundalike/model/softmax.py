@@ -24,7 +24,14 @@ def fit_weights(examples: Sequence[Example], prior: Floats, leeway: Floats) -> t
 
     `prior` and `leeway` are the mean and deviation of a Gaussian prior on them.
     """
-    hidden, candidates, shares, importance = map(np.array, zip(*examples, strict=True))
+    hidden = np.array([example.hidden for example in examples])
+    importance = np.array([example.weight for example in examples])
+    # Smaller samples are filled up with candidates that stand for no tracks.
+    shares = np.zeros((len(examples), max(len(example.shares) for example in examples)))
+    candidates = np.zeros((*shares.shape, len(prior)))
+    for i, example in enumerate(examples):
+        shares[i, : len(example.shares)] = example.shares
+        candidates[i, : len(example.shares)] = example.candidates
 
     def gain(weights: Floats) -> tuple[float, Floats]:
         scores = candidates @ weights

@@ -7,16 +7,15 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..model import Model
 from ..model.lists import Lists
+from ..model.regression import ListRegression
 from ..model.softmax import Example, fit_weights
-from ..model.space import unit
 from ..model.weights import WeightProblem
 from . import signals
-from .combine import COMBINERS, EVERY_ROW
+from .combine import EVERY_ROW
 from .signals import SIGNALS
-from .taste import Tags, Taste, points_of, toward_artists
+from .taste import Tags, Taste, points_of, taste_of
 
 DEFAULT_BLEND, LEEWAY, IS_AUDIO = map(np.array, zip(*SIGNALS.values(), strict=True))
-LEARNED_WEIGHTS = list(SIGNALS).index("learned weights")
 FOLDS = 4
 SEEDS = 5
 MOST_EXAMPLES = 300
@@ -29,28 +28,27 @@ LEAST_AUDIO = 0.5  # However well tags predict the lists, suggestions should sou
 
 
 def learn(model: Model, tags: Tags, lists: Lists) -> Taste:
-    features = model["features"]
-    problem = WeightProblem(features, lists)
-    pulled = toward_artists(features, tags.artist)
-    artist_lists = lists.recoded(tags.artist)
-
-    def taste_from(known: Lists) -> Taste:
-        weights = problem.learn(known.weights)
-        return Taste(tags, known, artist_lists, weights, points_of(pulled, weights), DEFAULT_BLEND)
+    count, regression = len(tags.artist), ListRegression(model)
+    weights = WeightProblem(model["features"], lists).learn(lists.weights)
+    axes = regression.axes(lists)
+    taste = taste_of(model, tags, lists, weights=weights, axes=axes, blend=DEFAULT_BLEND)
 
     rng = np.random.default_rng(0)
     members = lists.each()
+    fold_of = (rng.permutation(len(tags.counts.artist)) % FOLDS)[tags.artist]
     examples, audio_examples = [], []
-    for fold in _folds(lists, len(features), rng):
-        # Neither the feature weights nor the counts may know the list being predicted.
-        twins = [lists.twins(members[i], len(features)) for i in fold]
-        taste = taste_from(lists.without(np.concatenate(twins)))
+    for number, fold in enumerate(_folds(lists, count, rng)):
+        # Neither the regression nor the counts may know the list being predicted.
+        twins = [lists.twins(members[i], count) for i in fold]
+        # The regression can learn artists by heart, so it is judged on those it has not heard.
+        is_new = fold_of == number
+        known = lists.without(np.concatenate(twins)).among(~is_new)
+        trial = taste._replace(points=points_of(model, tags, known, regression.axes(known)))
         for i, absent in zip(fold, twins, strict=True):
-            trial = taste._replace(lists=lists).without(absent)
-            full, audio = _examples(model, trial, members[i], lists.weights[i], rng)
-            examples.append(full)
-            audio_examples.append(audio)
-    taste = taste_from(lists)
+            rows, weight = members[i], lists.weights[i]
+            examples.append(_example(model, trial.without(absent), rows, weight, rng))
+            if audio := _audio_example(model, trial, rows, np.flatnonzero(is_new), weight, rng):
+                audio_examples.append(audio)
     return taste._replace(blend=_blend(examples, audio_examples)) if examples else taste
 
 
@@ -62,33 +60,48 @@ def _folds(lists: Lists, tracks: int, rng: np.random.Generator) -> Iterator[Ints
     return (usable[i::FOLDS] for i in range(min(FOLDS, len(usable))))
 
 
-def _examples(
+def _example(
     model: Model, taste: Taste, members: Ints, weight: float, rng: np.random.Generator
-) -> tuple[Example, Example]:
-    """Hide part of a list. Return an example with all signals, and one with audio alone."""
+) -> Example:
+    """Hide part of a list, to be found with all signals."""
     seeds, hidden = np.split(rng.permutation(members), [min(SEEDS, len(members) // 2)])
     values = signals.measure(model, taste, seeds.tolist(), EVERY_ROW, "soft").T
     others = np.delete(np.arange(len(values)), seeds)
-    # The likeliest tracks decide the fit, so all are kept, with a sample of the rest.
-    ranked = others[np.argsort(-(values @ LEEWAY.astype(np.float32))[others])]
-    size = min(SAMPLED_CANDIDATES, max((len(values) - SEEDS) // 2, 1))
-    best, rest = ranked[:size], ranked[size:]
-    sample = np.concatenate([best, rng.choice(rest, size, replace=False)])
-    shares = np.repeat([1, len(rest) / size], size) / len(others)
+    return _sampled(values, hidden, others, LEEWAY, weight, rng)
+
+
+def _audio_example(
+    model: Model, taste: Taste, members: Ints, new: Ints, weight: float, rng: np.random.Generator
+) -> Example | None:
+    """Hide those of a list's tracks that are in `new`, to be found there by audio alone."""
+    seeds = rng.permutation(np.setdiff1d(members, new, assume_unique=True))[:SEEDS]
+    hidden = np.flatnonzero(np.isin(new, members))
+    if not (len(seeds) and len(hidden)):
+        return None
+    by_name = signals.audio(model, taste, seeds.tolist(), new, "soft")
+    values = np.column_stack(list(by_name.values()))
+    return _sampled(values, hidden, np.arange(len(new)), LEEWAY[IS_AUDIO], weight, rng)
+
+
+def _sampled(
+    values: Floats,
+    hidden: Ints,
+    candidates: Ints,
+    guess: Floats,
+    weight: float,
+    rng: np.random.Generator,
+) -> Example:
+    """The likeliest tracks under a `guess` at the weights decide the fit, so all are kept.
+
+    A sample stands for the rest.
+    """
+    scores = (values @ guess.astype(np.float32))[candidates]
+    size = min(SAMPLED_CANDIDATES, len(candidates) // 2)
+    best, rest = np.split(candidates[np.argpartition(-scores, size)], [size])
+    some = rng.choice(rest, min(SAMPLED_CANDIDATES, len(rest)), replace=False)
+    shares = np.repeat([1, len(rest) / len(some)], [size, len(some)]) / len(candidates)
     importance = weight * min(len(hidden), HIDDEN_A_LIST)
-
-    def audio(rows: Ints) -> Floats:
-        """New music has no artist whose other tracks could draw it toward them."""
-        points = unit(model["features"][np.append(seeds, rows)] * np.sqrt(taste.weights))
-        similarity = signals.weighted(points, range(len(seeds)), slice(len(seeds), None))
-        heard: Floats = values[rows]
-        heard[:, LEARNED_WEIGHTS] = COMBINERS["soft"](similarity, axis=0)
-        return heard[:, IS_AUDIO]
-
-    return (
-        Example(values[hidden].mean(axis=0), values[sample], shares, importance),
-        Example(audio(hidden).mean(axis=0), audio(sample), shares, importance),
-    )
+    return Example(values[hidden].mean(axis=0), values[np.append(best, some)], shares, importance)
 
 
 def _blend(examples: list[Example], audio_examples: list[Example]) -> Floats:
@@ -96,7 +109,9 @@ def _blend(examples: list[Example], audio_examples: list[Example]) -> Floats:
 
     Fitted beside the tags, the mix would favour whichever best fills their gaps.
     """
-    mix, gain = fit_weights(audio_examples, DEFAULT_BLEND[IS_AUDIO], LEEWAY[IS_AUDIO])
+    mix, gain = DEFAULT_BLEND[IS_AUDIO], 0.0
+    if audio_examples:
+        mix, gain = fit_weights(audio_examples, mix, LEEWAY[IS_AUDIO])
     # Few lists, or lists that audio cannot predict, are no reason to leave the default.
     unpredictable = np.exp(-((max(gain, 0) / TELLING_GAIN) ** 2))
     doubt = max(unpredictable, 1 / (1 + (len(examples) / TELLING_LISTS) ** 2))

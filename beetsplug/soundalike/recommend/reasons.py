@@ -71,11 +71,6 @@ class Comparison:
         ours, theirs = self.rows_of("features")
         return self.alike_by_feature(weights * (2 - (ours - theirs) ** 2))
 
-    def alike_in_taste(self) -> Reason:
-        """The blend's weighted cosine is a sum with a term for each feature."""
-        points = self.collection.taste.points
-        return self.alike_by_feature(points[self.seed] * points[self.track])
-
     def alike_by_feature(self, terms: Floats) -> Reason:
         return _alike(terms, SHAO)
 

@@ -25,7 +25,7 @@ class Signal(NamedTuple):
 
 SIGNALS = {
     "sound": Signal(8.0, 4.0, is_audio=True),
-    "learned weights": Signal(0.25, 3.425, is_audio=True),
+    "taste": Signal(0.25, 6.0, is_audio=True),
     "same playlists": Signal(0.5, 0.45),
     "artists in the same playlists": Signal(0.3, 0.35),
     "same artist": Signal(0.5, 0.55),
@@ -43,14 +43,12 @@ def sound(model: Model, seeds: Rows, tracks: Selection) -> Floats:
 def measure(model: Model, taste: Taste, seeds: Rows, tracks: Selection, how: str) -> Floats:
     """Return the `SIGNALS`, shape (signals, tracks)."""
     tags, counts = taste.tags, taste.tags.counts
-    over_seeds = partial(combined, how=how, seeds=len(seeds), tracks=tracks, of=len(tags.artist))
     # Each tag's signal is worked out for each of its values, which are fewer than the tracks.
     artists, albums, genres, years = map(partial(shares, seeds=seeds), tags, counts)
     focus = _focus(taste)
     with_artists = _artists_in_the_same_lists(taste, focus, artists)
     values = {
-        "sound": over_seeds(partial(sound, model, seeds)),
-        "learned weights": over_seeds(partial(weighted, taste.points, seeds)),
+        **audio(model, taste, seeds, tracks, how),
         "same playlists": _in_the_same_lists(taste, focus, seeds, tracks),
         "artists in the same playlists": with_artists[tags.artist[tracks]],
         "same artist": _shared(artists, counts.artist)[tags.artist[tracks]],
@@ -61,8 +59,19 @@ def measure(model: Model, taste: Taste, seeds: Rows, tracks: Selection, how: str
     return np.array([values[name] for name in SIGNALS], np.float32)
 
 
-def weighted(points: Floats, seeds: Rows, tracks: Selection) -> Floats:
-    """Shao's weighted inner product of unit vectors, at about the scale of `sound`."""
+def audio(
+    model: Model, taste: Taste, seeds: Rows, tracks: Selection, how: str
+) -> dict[str, Floats]:
+    """The `SIGNALS` that come from the audio, in their order."""
+    over_seeds = partial(combined, how=how, seeds=len(seeds), tracks=tracks, of=len(taste.points))
+    return {
+        "sound": over_seeds(partial(sound, model, seeds)),
+        "taste": over_seeds(partial(_in_taste, taste.points, seeds)),
+    }
+
+
+def _in_taste(points: Floats, seeds: Rows, tracks: Selection) -> Floats:
+    """How far the same lists are predicted for two tracks, at about the scale of `sound`."""
     similarity: Floats = points[seeds] / 2 @ points[tracks].T
     return similarity
 

@@ -14,6 +14,7 @@ from ..names import plain
 from ..track import Track
 
 ARTIST_PULL = 1.5
+NOISE = 0.5
 
 
 class Codes(NamedTuple):
@@ -76,8 +77,10 @@ class Taste(NamedTuple):
     """The same lists, with artists as their members."""
     weights: Floats
     """Shao's weight for each feature, of mean 1."""
+    axes: Floats
+    """The directions in the audio that tell the lists apart."""
     points: Floats
-    """Each track's features under those weights, drawn toward its artist's, at length 1."""
+    """Each track's place along those axes, drawn toward its artist's, at a length under 1."""
     blend: Floats
     """A weight for each of the blend's signals."""
 
@@ -88,13 +91,24 @@ class Taste(NamedTuple):
         )
 
 
-def with_weights(model: Model, tags: Tags, lists: Lists, weights: Floats, blend: Floats) -> Taste:
-    points = points_of(toward_artists(model["features"], tags.artist), weights)
-    return Taste(tags, lists, lists.recoded(tags.artist), weights, points, blend)
+def taste_of(
+    model: Model, tags: Tags, lists: Lists, *, weights: Floats, axes: Floats, blend: Floats
+) -> Taste:
+    points = points_of(model, tags, lists, axes)
+    return Taste(tags, lists, lists.recoded(tags.artist), weights, axes, points, blend)
 
 
-def points_of(pulled: Floats, weights: Floats) -> Floats:
-    return unit(pulled * np.sqrt(weights, dtype=np.float32))
+def points_of(model: Model, tags: Tags, lists: Lists, axes: Floats) -> Floats:
+    """The rows of `axes` are for the sound space, and then for Shao's features."""
+    width = model["sound"].shape[1]
+    predictions = model["sound"] @ axes[:width] + model["features"] @ axes[width:]
+    # The direction of a faint prediction is mostly noise, so its point stays short. A regression
+    # is the noisier, the more inputs it has for each track that it learned from.
+    squares = np.vecdot(predictions, predictions)
+    noise = NOISE * len(axes) / max(lists.count_listed(), 1) * squares.mean()
+    lengths = np.sqrt(squares / (squares + noise + 1e-12))
+    points: Floats = unit(toward_artists(predictions, tags.artist)) * lengths[:, None]
+    return points
 
 
 def toward_artists(features: Floats, artists: Ints) -> Floats:

@@ -10,6 +10,7 @@ import { chart } from "./chart.js";
 
 const EXPERIMENTS = [
   ["playlists", "recall", "Your playlists", "The share of hidden tracks found in 50 suggestions."],
+  ["new_artists", "precision", "New artists", "Precision at finding a playlist’s other artists."],
   ["albums", "top_1", "Your albums", "How often an album’s hidden track is ranked first."],
   ["across_artists", "precision", "Genres", "Precision at finding a genre in other artists."],
 ];

@@ -68,7 +68,7 @@ def _in_words(pair: Comparison, query: Query, lifts: Floats) -> list[Reason]:
     tags = pair.collection.taste.tags
     words: dict[str, Callable[[], Reason]] = {
         "sound": pair.alike_in_sound,
-        "learned weights": pair.alike_in_taste,
+        "taste": lambda: "alike in what holds your playlists together",
         "same playlists": lambda: pair.together(query.seeds),
         "artists in the same playlists": lambda: "the artist is in playlists like this set",
         "same artist": lambda: "same artist",
