@@ -20,6 +20,7 @@ from beetsplug.soundalike import Soundalike
 from beetsplug.soundalike.evaluation.laboratory import Laboratory
 from beetsplug.soundalike.recommend.collection import Collection
 from beetsplug.soundalike.recommend.methods import METHODS, Query
+from beetsplug.soundalike.recommend.relevance import Relevance
 from beetsplug.soundalike.recommend.rules import Rules
 from beetsplug.soundalike.recommend.selection import choose
 from beetsplug.soundalike.standalone.folders import audio_in, mirror
@@ -74,11 +75,15 @@ def suggested(
     collection: Collection, tracks: Sequence[Track], query: Query, count: int
 ) -> list[int]:
     """The rows that `beet completeset` would list, for a collection that is in no library."""
+    blend = METHODS["blend"]
+    relevance = Relevance(collection, blend, query, blend.scores(collection, query))
     choices = choose(
-        METHODS["blend"].scores(collection, query),
+        relevance.scores,
         collection.model["sound"],
         lambda rows: [tracks[row] for row in rows],
+        rows=relevance.good_rows(),
         seeds=[tracks[row] for row in query.seeds],
+        off_topic=relevance.off_topic(),
         rules=Rules(count=count),
     )
     return [choice.track.row for choice in choices]

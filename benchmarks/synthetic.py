@@ -85,7 +85,9 @@ def _tracks(real: Real, rng: np.random.Generator) -> Iterator[Made]:
                 signature = signatures[scene] * rng.lognormal(0, 0.1, LOGAN.shape)
                 signature[:, 1 : 1 + COEFFICIENTS] += values[-COEFFICIENTS:] - timbres[scene]
                 made = {SHAO.name: values[:width], TEXTURE.name: halves, LOGAN.name: signature}
-                made[MUSICNN.name] = real[MUSICNN.name][scene] + rng.normal(0, 0.5, MUSICNN.shape)
+                made[MUSICNN.name] = (
+                    real[MUSICNN.name][scene] + rng.normal(0, 4, MUSICNN.shape)
+                ).clip(-127, 127)
                 yield (
                     tags | {"year": year, "title": name(4), "track": track, "length": length},
                     Analysis(length, rng.bytes(71), made),

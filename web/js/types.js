@@ -10,7 +10,7 @@
  * @typedef {{tracks: number, analysed: number, waiting: number, analysing: boolean,
  *   problem: string | null, library: string, model: string, playlists: string,
  *   files: string, folder: string | null, variety: number, methods: string[]}} Status
- * @typedef {{track: Track, seed: Track | null, reasons: string[]}} Suggestion
+ * @typedef {{track: Track, match: number, seed: Track | null, reasons: string[]}} Suggestion
  * @typedef {{key: number, track: Track | null, label: string, location: string,
  *   suggested: boolean, cause: string}} Entry
  * @typedef {"saved" | "unsaved" | "outdated" | "changed" | "gone"} FileState
@@ -26,7 +26,8 @@
  *   regions: {label: string, x: number, y: number}[]}} Layout
  * @typedef {{name: string, kind: "file" | "saved" | "history", tracks: number,
  *   notes: string[]}} Source
- * @typedef {{leans: boolean, aspects: {name: string, share: number, equal: number}[],
+ * @typedef {{leans: boolean, sounds: {word: string, lists: number}[],
+ *   aspects: {name: string, share: number, equal: number}[],
  *   signals: {name: string, weight: number, default: number}[], sources: Source[]}} Taste
  * @typedef {{id: number, path: string, problem: string}} Problem
  * @typedef {{enough_data: boolean, note: string,

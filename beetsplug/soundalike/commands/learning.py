@@ -116,6 +116,9 @@ def _changes(learned: Learned) -> Iterator[str]:
 def _taste(learned: Learned) -> Iterator[str]:
     if not learned.signals:
         return
+    if learned.sounds:
+        words = ", ".join(f"{word} ({count})" for word, count in learned.sounds.items())
+        yield f"What your playlists sound like, and how many do: {words}."
     if learned.leans:
         yield "Aspects of sound that your playlists weigh most, as % of the weight gained or lost:"
         by_gain = sorted(learned.aspects.items(), key=lambda one: one[1].equal - one[1].share)

@@ -12,7 +12,7 @@ from ..arrays import Floats
 from ..model import Model, row_count
 from ..model.graph import SongGraph
 from ..model.lists import Lists
-from ..recommend.collection import weighted_features
+from ..recommend.collection import taste_from, weighted_features
 from ..recommend.taste import Tags, Taste, taste_of
 from ..store import cache
 from ..store.cache import Arrays, Cached, Versions
@@ -69,8 +69,7 @@ class Lessons:
 
     def prepare(self, *, always_graph: bool = False) -> None:
         """Learn now what a later query would otherwise wait for."""
-        if self.sources:
-            self._weights()
+        self._weights()
         stored = cache.versions_of(self.db, "graph")
         # A query builds a small graph quickly. A large one is kept only for those who use it.
         wanted = always_graph or (stored and row_count(self.model) > QUICK_TRACKS)
@@ -86,15 +85,14 @@ class Lessons:
         lists = self.rows.lists(self.sources)
         if (
             earlier
+            and earlier.arrays["axes"].size
             and earlier.versions.agree(versions, "lists")
             and self._may_stand(earlier.versions)
         ):
             # A few more tracks, or other tags, hardly change what was learned.
             kept = {name: earlier.arrays[name] for name in ("weights", "axes", "blend")}
             return _flattened(taste_of(self.model, tags, lists, **kept))
-        from ..recommend.learning import learn  # Loads SciPy.
-
-        return _flattened(learn(self.model, tags, lists))
+        return _flattened(taste_from(self.model, tags, lists))
 
     def _weights(self) -> Floats:
         """Without loading the rest of the taste."""

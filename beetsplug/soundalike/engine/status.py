@@ -2,14 +2,16 @@
 
 import json
 import os
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Floats
+from ..audio import traits
 from ..audio.descriptors import SHAO
 from ..phrases import shown
 from ..playlists.text import readable
@@ -25,6 +27,10 @@ from . import fitting, snapshot
 from .snapshot import Snapshot
 
 EQUAL = np.ones(SHAO.shape)
+FEWEST_FOR_WORDS = 5  # Fewer tracks share a word by chance.
+TRACKS_FOR_WORDS = 25
+MOST_DESCRIBED = 100
+MOST_WORDS = 6
 
 
 class SourceReport(NamedTuple):
@@ -72,6 +78,8 @@ class Learned(NamedTuple):
     gone: list[str]
     leans: bool
     """Whether the playlists show more than random ones would."""
+    sounds: dict[str, int]
+    """Words such as "mellow", with how many of the lists each fits best. The commonest is first."""
     aspects: dict[str, Aspect]
     signals: dict[str, tuple[float, float]]
     """Each one's weight in the blend, and its default. Empty with nothing to learn from."""
@@ -122,7 +130,18 @@ def learn(db: Database) -> Learned:
 def learned(now: Snapshot, weights_before: Floats | None = None) -> Learned:
     if not now.has_lists:
         return report(now.changes)
-    return report(now.changes, now.taste.weights, now.taste.blend.tolist(), weights_before)
+    found = report(now.changes, now.taste.weights, now.taste.blend.tolist(), weights_before)
+    return found._replace(sounds=_sounds(now))
+
+
+def _sounds(now: Snapshot) -> dict[str, int]:
+    lists = now.taste.lists
+    telling = np.flatnonzero((lists.sizes() >= FEWEST_FOR_WORDS) & (lists.weights > 0))
+    chosen = telling[np.argsort(-lists.weights[telling], kind="stable")[:MOST_DESCRIBED]]
+    members = lists.each()
+    samples = (members[i][:TRACKS_FOR_WORDS].tolist() for i in chosen)
+    words = (traits.in_common(now.recordings.traits(rows))[:2] for rows in samples)
+    return dict(Counter(chain.from_iterable(words)).most_common(MOST_WORDS))
 
 
 def report(
@@ -148,6 +167,7 @@ def report(
         changed=_names(changes.altered()),
         gone=_names(changes.removed()),
         leans=bool((weights != 1).any()),
+        sounds={},
         aspects={name: Aspect(shares[name], equal[name], before[name]) for name in shares},
         signals={name: (x, SIGNALS[name].weight) for name, x in zip(SIGNALS, blend, strict=False)},
     )

@@ -26,7 +26,6 @@ from .held import Held
 from .snapshot import Snapshot
 from .verifying import Verifier
 
-
 POOR_ONES = "a variety of 0 lists poor ones too"
 
 

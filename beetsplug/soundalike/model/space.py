@@ -84,7 +84,9 @@ class SoundSpace(NamedTuple):
 
     def project(self, halves: Floats) -> Floats:
         """Return unit vectors, shape (tracks, dimensions)."""
-        tracks = normal_scores(halves[..., : len(self.knots)], self.knots).mean(axis=1) - self.centre
+        tracks = (
+            normal_scores(halves[..., : len(self.knots)], self.knots).mean(axis=1) - self.centre
+        )
         others, style = np.hsplit(tracks, [len(self.guess)])
         unheard = ~has_embedding(halves)
         style[unheard] = others[unheard] @ self.guess

@@ -11,6 +11,7 @@ from ..model import Model
 from ..model.graph import SongGraph
 from ..model.lists import Lists
 from .combine import Rows
+from .signals import DEFAULT_BLEND
 from .taste import Tags, Taste
 
 
@@ -62,13 +63,21 @@ class MemoryCollection:
 
     @cached_property
     def taste(self) -> Taste:
-        from .learning import learn
-
-        return learn(self.model, self.tags, self.lists)
+        return taste_from(self.model, self.tags, self.lists)
 
     @cached_property
     def graph(self) -> SongGraph:
         return SongGraph.of(weighted_features(self.model, self.taste.weights))
+
+
+def taste_from(model: Model, tags: Tags, lists: Lists) -> Taste:
+    """With no lists, it is the tags under the default weights."""
+    if len(lists.weights):
+        from .learning import learn  # Loads SciPy.
+
+        return learn(model, tags, lists)
+    equal, nowhere = np.ones(len(model["feature_mean"])), np.zeros((len(tags.artist), 0), "f4")
+    return Taste(tags, lists, lists, equal, np.zeros((0, 0)), nowhere, DEFAULT_BLEND)
 
 
 def weighted_features(model: Model, weights: Floats) -> Floats:

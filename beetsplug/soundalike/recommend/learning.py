@@ -12,10 +12,10 @@ from ..model.softmax import Example, fit_weights
 from ..model.weights import WeightProblem
 from . import signals
 from .combine import EVERY_ROW
-from .signals import SIGNALS
+from .signals import DEFAULT_BLEND, SIGNALS
 from .taste import Tags, Taste, points_of, taste_of
 
-DEFAULT_BLEND, LEEWAY, IS_AUDIO = map(np.array, zip(*SIGNALS.values(), strict=True))
+_, LEEWAY, IS_AUDIO = map(np.array, zip(*SIGNALS.values(), strict=True))
 FOLDS = 4
 SEEDS = 5
 MOST_EXAMPLES = 300

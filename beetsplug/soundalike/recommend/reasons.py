@@ -81,5 +81,3 @@ def phrases(reasons: Sequence[Reason]) -> list[str]:
 
 def _in_a_row(words: list[str]) -> str:
     return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
-
-

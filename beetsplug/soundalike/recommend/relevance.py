@@ -55,11 +55,11 @@ class Relevance:
         """From 0 to 1 for each row. Only the blend heeds tags."""
         if self.method is not METHODS["blend"]:
             return 0
-        genres = self.collection.taste.tags.genres
-        shares = signals.genre_shares(genres, self.query.seeds)
-        agreement = (shares.max() - LEAST_AGREEMENT) / (1 - LEAST_AGREEMENT)
+        tags = self.collection.taste.tags
+        shares = signals.shares(tags.genres, tags.counts.genres, self.query.seeds)
+        agreement = (shares[1:].max(initial=0) - LEAST_AGREEMENT) / (1 - LEAST_AGREEMENT)
         if agreement <= 0:
             return 0
-        elsewhere = np.where(genres[:, 0], ~(shares > 0)[genres].any(axis=1), UNTAGGED)
-        off_topic: Floats = agreement * elsewhere
+        on_topic = np.append(1 - UNTAGGED, shares[1:] > 0)
+        off_topic: Floats = agreement * (1 - signals.of_best_genre(on_topic, tags.genres))
         return off_topic

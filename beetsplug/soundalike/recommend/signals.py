@@ -30,9 +30,10 @@ SIGNALS = {
     "artists in the same playlists": Signal(0.3, 0.35),
     "same artist": Signal(0.5, 0.55),
     "same album": Signal(0.1, 0.25),
-    "genre": Signal(0.3, 0.45),
+    "genre": Signal(1.0, 0.8),
     "year": Signal(0.3, 0.45),
 }
+DEFAULT_BLEND = np.array([signal.weight for signal in SIGNALS.values()])
 
 
 def sound(model: Model, seeds: Rows, tracks: Selection) -> Floats:
@@ -45,6 +46,7 @@ def measure(model: Model, taste: Taste, seeds: Rows, tracks: Selection, how: str
     tags, counts = taste.tags, taste.tags.counts
     # Each tag's signal is worked out for each of its values, which are fewer than the tracks.
     artists, albums, genres, years = map(partial(shares, seeds=seeds), tags, counts)
+    by_genre = _where_tagged(np.sqrt(genres), counts.genres)
     focus = _focus(taste)
     with_artists = _artists_in_the_same_lists(taste, focus, artists)
     values = {
@@ -53,7 +55,7 @@ def measure(model: Model, taste: Taste, seeds: Rows, tracks: Selection, how: str
         "artists in the same playlists": with_artists[tags.artist[tracks]],
         "same artist": _shared(artists, counts.artist)[tags.artist[tracks]],
         "same album": _shared(albums, counts.album)[tags.album[tracks]],
-        "genre": _where_tagged(np.sqrt(genres), counts.genre)[tags.genre[tracks]],
+        "genre": of_best_genre(by_genre, tags.genres[tracks]),
         "year": _where_tagged(_near_in_time(years), counts.year)[tags.year[tracks]],
     }
     return np.array([values[name] for name in SIGNALS], np.float32)
@@ -78,7 +80,15 @@ def _in_taste(points: Floats, seeds: Rows, tracks: Selection) -> Floats:
 
 def shares(codes: Ints, counts: Ints, seeds: Rows) -> Floats:
     """The share of the seeds that has each code."""
-    return np.bincount(codes[seeds], minlength=len(counts)) / len(seeds)
+    return np.bincount(codes[seeds].ravel(), minlength=len(counts)) / len(seeds)
+
+
+def of_best_genre(by_code: Floats, genres: Ints) -> Floats:
+    """Each track's greatest value over its genres. Only one that has none gets that of code 0."""
+    values = by_code[genres[:, 0]]
+    for codes in genres.T[1:]:
+        values = np.maximum(values, by_code[codes] * (codes > 0))
+    return values
 
 
 def _focus(taste: Taste) -> Floats:

@@ -10,18 +10,19 @@ from ..arrays import Floats, Ints, codes_of, renumbered
 from ..model import Model
 from ..model.lists import Lists
 from ..model.space import unit
-from ..names import plain
+from ..names.genres import genre_keys
 from ..track import Track
 
 ARTIST_PULL = 1.5
 NOISE = 0.5
+MOST_GENRES = 4
 
 
 class Codes(NamedTuple):
     artist: Ints
     album: Ints
-    genre: Ints
-    """0 where it is missing."""
+    genres: Ints
+    """Shape (rows, at most `MOST_GENRES`), with 0 where one is missing."""
     year: Ints
     """0 where it is missing."""
 
@@ -32,7 +33,12 @@ class Tags(Codes):
     @cached_property
     def counts(self) -> Codes:
         """How many rows have each code."""
-        return Codes(*map(np.bincount, self))
+        return Codes(*(np.bincount(codes.ravel()) for codes in self))
+
+    @property
+    def genre(self) -> Ints:
+        """The first."""
+        return self.genres[:, 0]
 
     @classmethod
     def of(cls, tracks: Iterable[Track], rows: int) -> "Tags":
@@ -52,22 +58,25 @@ class Tags(Codes):
                 np.where(missing, ~np.arange(len(missing)), codes_of(labels)[group_of])
             )
 
-        genres = codes_of(["", *(plain(track.genre) for track in tracks)])[1:]
+        named = [genre_keys(track.genres)[:MOST_GENRES] for track in tracks]
+        width = max(1, *map(len, named))
+        padded = (key for keys in named for key in (*keys, *[""] * (width - len(keys))))
+        genres = codes_of(["", *padded])[1:].reshape(-1, width)
         years = [track.first_year if 0 < track.first_year < 3000 else 0 for track in tracks]
         return cls(
             by_row([track.main_artist_key() or track.id for track in tracks]),
             by_row([track.album_key() for track in tracks]),
-            renumbered(np.insert(genres[group_of], 0, 0))[1:],
+            renumbered(np.insert(genres[group_of], 0, 0))[1:].reshape(-1, width),
             np.array(years, np.int16)[group_of],
         )
 
     def without(self, rows: Ints) -> "Tags":
         """The tags as they would be if these rows had none."""
-        artist, album, genre, year = (codes.copy() for codes in self)
+        artist, album, genres, year = (codes.copy() for codes in self)
         for codes in (artist, album):
             codes[rows] = codes.max() + 1 + np.arange(len(rows))
-        genre[rows] = year[rows] = 0
-        return Tags(artist, album, genre, year)
+        genres[rows] = year[rows] = 0
+        return Tags(artist, album, genres, year)
 
 
 class Taste(NamedTuple):

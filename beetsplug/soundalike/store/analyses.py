@@ -126,7 +126,10 @@ def load(db: Database, descriptor: Descriptor, ids: Sequence[int]) -> Floats:
 
 def load_where_stored(db: Database, descriptor: Descriptor, ids: Sequence[int]) -> Floats:
     """The same, with NaN for the analyses that lack it."""
-    by_id, values = encoded(db, descriptor, ids), np.full((len(ids), *descriptor.shape), np.nan, "f4")
+    by_id, values = (
+        encoded(db, descriptor, ids),
+        np.full((len(ids), *descriptor.shape), np.nan, "f4"),
+    )
     values[[i in by_id for i in ids]] = descriptor.decode(b"".join(by_id.get(i, b"") for i in ids))
     return values
 

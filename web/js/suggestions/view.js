@@ -2,7 +2,7 @@
 /** @import {State} from "../ui/states.js" */
 import { isTemporary, latestOnly, onApiError } from "../api.js";
 import { watch } from "../cell.js";
-import { artistName, capitalised, sentence } from "../format.js";
+import { artistName, capitalised, percent, sentence } from "../format.js";
 import { wrongMarks } from "../player/player.js";
 import { edit } from "../playlist/edits.js";
 import { playlist } from "../playlist/store.js";
@@ -17,6 +17,7 @@ import "./controls.js";
 import "./dismissed.js";
 
 const COUNT = 20;
+const MATCH = "The chance that it is of a kind with the tracks that you chose";
 const WAITING = { title: "Finding what fits…" };
 const NOT_ANALYSED = {
   icon: "spark",
@@ -33,7 +34,7 @@ const scroller = byId("suggested");
 const nextSignal = latestOnly();
 
 /** @param {Suggestion} suggestion */
-function suggestionRow({ track, seed, reasons }) {
+function suggestionRow({ track, match, seed, reasons }) {
   const dismiss = {
     label: "Not this",
     icon: "ban",
@@ -47,7 +48,10 @@ function suggestionRow({ track, seed, reasons }) {
   const why = reasons.join("; ");
   const title = seed ? `Closest to ${seed.title}: ${why}` : capitalised(why);
   const like = seed && h("b", "clip", `Like ${seed.title}`);
-  row.append(h("p", { className: "reason", title }, like, seed && why ? `: ${why}` : why));
+  const strength = h("span", { className: "match", title: MATCH }, `${percent(match)} match`);
+  row.append(
+    h("p", { className: "reason", title }, strength, " ", like, seed && why ? `: ${why}` : why),
+  );
   return row;
 }
 
@@ -91,8 +95,13 @@ async function refresh() {
   if (status.value?.analysed === 0) return show([], "", NOT_ANALYSED);
   scroller.ariaBusy = "true";
   await suggest(basis, COUNT, signal).then(({ suggestions, note }) => {
-    // Without the score, a row whose reasons hold is not rebuilt.
-    const found = suggestions.map(({ track, seed, reasons }) => ({ track, seed, reasons }));
+    // Without the score, a row whose match and reasons hold is not rebuilt.
+    const found = suggestions.map(({ track, match, seed, reasons }) => ({
+      track,
+      match: Math.round(100 * match) / 100,
+      seed,
+      reasons,
+    }));
     show(found, note, { icon: "search", title: "Nothing to suggest", text: note });
   }, onApiError(showError));
 }

@@ -1,7 +1,7 @@
 /** @import {Problem, Source, Taste} from "../types.js" */
 import { get, isTemporary, onApiError } from "../api.js";
 import { watch } from "../cell.js";
-import { capitalised, count, facts, fileName } from "../format.js";
+import { capitalised, count, facts, fileName, percent } from "../format.js";
 import { Pages } from "../library/pages.js";
 import { status, versions } from "../status.js";
 import { byId, fill, h } from "../ui/dom.js";
@@ -17,7 +17,6 @@ const SOURCE_ICONS = { file: "folder", saved: "playlist", history: "radio" };
 const PROBLEMS_NOTE = "A skipped one is never suggested. A missing one keeps its analysis.";
 /** In a large library, reading it all again must not take up the server. */
 const REST_FOR_WORK = 10;
-const percent = new Intl.NumberFormat("en", { style: "percent" }).format;
 
 const sources = new List({
   label: "Sources",
@@ -72,7 +71,14 @@ const panel = (title, text, data) =>
   );
 
 /** @param {Taste} taste */
-const charts = ({ leans, aspects, signals }) => [
+const charts = ({ leans, sounds, aspects, signals }) => [
+  panel(
+    "What your playlists sound like",
+    sounds.length
+      ? "How many playlists each word describes best, beside the rest of your library."
+      : "Words appear here once most tracks of a playlist of five or more share a sound.",
+    sounds.map(({ word, lists }) => ({ name: capitalised(word), value: lists, text: `${lists}` })),
+  ),
   panel(
     "What you listen for",
     leans
@@ -91,7 +97,7 @@ const charts = ({ leans, aspects, signals }) => [
     "What goes into the blend",
     signals.length
       ? "The weight of each signal, fitted to your playlists. Ticks show the defaults."
-      : "Sound alone, until there are playlists to learn from.",
+      : "Sound and tags at their default weights, until there are playlists to learn from.",
     signals.map(({ name, weight, default: usual }) => ({
       name: capitalised(name),
       value: weight,

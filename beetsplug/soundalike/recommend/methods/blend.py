@@ -5,14 +5,13 @@ from collections.abc import Callable
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...model import row_count
+from ...model import FAIR_SAMPLE, row_count
 from .. import signals
 from ..collection import Collection
 from ..combine import EVERY_ROW, Rows, Selection
 from ..reasons import Comparison, Reason
 from .base import PairwiseMethod, Query
 
-BASELINE_TRACKS = 200
 SMALLEST_SHARE = 0.25  # Of the strongest reason.
 MOST_REASONS = 3
 
@@ -26,31 +25,32 @@ class Sound(PairwiseMethod):
     def reasons(self, pair: Comparison, query: Query) -> list[Reason]:
         return [pair.alike_in_sound()]
 
+    def log_odds(self, collection: Collection) -> float:
+        """What a score that is greater by 1 adds to the log-odds that a track belongs."""
+        return signals.SIGNALS["sound"].weight
+
 
 class Blend(Sound):
     def affinity(
         self, collection: Collection, seeds: Rows, how: str, tracks: Selection = EVERY_ROW
     ) -> Floats:
-        if not collection.has_lists:
-            return super().affinity(collection, seeds, how, tracks)
         return _shares(collection) @ signals.measure(
             collection.model, collection.taste, seeds, tracks, how
         )
 
+    def log_odds(self, collection: Collection) -> float:
+        return float(collection.taste.blend.sum())
+
     def closest_seeds(self, collection: Collection, seeds: Rows, tracks: Ints) -> list[int]:
         """By sound, but a seed by the track's own artist first, as the reasons may name that."""
         similarity = self.similarity(collection, seeds, tracks)
-        if collection.has_lists:
-            artists = collection.taste.tags.artist
-            similarity += 2 * (artists[seeds, None] == artists[tracks])
+        artists = collection.taste.tags.artist
+        similarity += 2 * (artists[seeds, None] == artists[tracks])
         return [seeds[i] for i in similarity.argmax(axis=0)]
 
     def all_reasons(self, pairs: list[Comparison], query: Query) -> list[list[Reason]]:
         collection = pairs[0].collection
-        if not collection.has_lists:
-            return super().all_reasons(pairs, query)
-        # Rows are in the order of their hashes, so the first are a fair sample.
-        sample = np.arange(min(BASELINE_TRACKS, row_count(collection.model)))
+        sample = np.arange(min(FAIR_SAMPLE, row_count(collection.model)))
         rows = np.append([pair.track for pair in pairs], sample)
         how = query.combine or self.default_combine
         values = signals.measure(collection.model, collection.taste, query.seeds, rows, how)
@@ -68,7 +68,7 @@ def _in_words(pair: Comparison, query: Query, lifts: Floats) -> list[Reason]:
     tags = pair.collection.taste.tags
     words: dict[str, Callable[[], Reason]] = {
         "sound": pair.alike_in_sound,
-        "taste": lambda: "alike in what holds your playlists together",
+        "taste": lambda: "of a kind by your playlists",
         "same playlists": lambda: pair.together(query.seeds),
         "artists in the same playlists": lambda: "the artist is in playlists like this set",
         "same artist": lambda: "same artist",

@@ -108,6 +108,7 @@ def _report(job: Job[Any]) -> Json:
 def _taste_json(learned: "Learned") -> Json:
     return {
         "leans": learned.leans,
+        "sounds": [{"word": word, "lists": count} for word, count in learned.sounds.items()],
         "aspects": [
             {"name": name, "share": aspect.share, "equal": aspect.equal}
             for name, aspect in learned.aspects.items()
