@@ -83,7 +83,7 @@ def suggested(
         lambda rows: [tracks[row] for row in rows],
         rows=relevance.good_rows(),
         seeds=[tracks[row] for row in query.seeds],
-        off_topic=relevance.off_topic(),
+        handicaps=relevance.handicaps(),
         rules=Rules(count=count),
     )
     return [choice.track.row for choice in choices]

@@ -37,7 +37,7 @@ TAGGED = {
 }
 # The words for the low and the high end of each of `_scales`.
 OPPOSITES = (
-    ("dark", "bright"),
+    ("warm", "bright"),
     ("bass-light", "bass-heavy"),
     ("free-flowing", "beat-driven"),
     ("smooth", "percussive"),

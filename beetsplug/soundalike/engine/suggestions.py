@@ -211,7 +211,7 @@ def _chosen(scene: Scene, rows: Ints, rules: Rules) -> list[Choice]:
         rows=rows,
         seeds=scene.seeds,
         heard=scene.heard,
-        off_topic=scene.relevance.off_topic(),
+        handicaps=scene.relevance.handicaps(),
         rules=rules,
     )
 

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from .spelling import plain
+from .spelling import compact
 
 # beets' own separator, and those that people type into a single value.
 BETWEEN = re.compile(r"[;,/|\\\N{SYMBOL FOR NULL}]")
@@ -13,6 +13,5 @@ NO_GENRE = {"", "other", "others", "unknown", "unknowngenre", "genre", "misc", "
 @lru_cache(maxsize=4096)
 def genre_keys(tag: str) -> tuple[str, ...]:
     """One for each genre in a tag, the same for "Hip-Hop" as for "hip hop"."""
-    names = (plain(name.replace("&", " and ")) for name in BETWEEN.split(tag))
-    keys = dict.fromkeys(name.replace(" ", "") for name in names)
+    keys = dict.fromkeys(map(compact, BETWEEN.split(tag)))
     return tuple(key for key in keys if key not in NO_GENRE)

@@ -12,13 +12,15 @@ from .methods import METHODS, Method, Query
 from .methods.blend import Blend, Sound
 
 # A logistic fit to albums and artists, which benchmarks/kinds.py checks on genres.
-SLOPE = 0.7
-MIDDLING = -3.2
-LEAST_MATCH = 0.1
+SLOPE = 0.75
+MIDDLING = -3.1
+LEAST_MATCH = 0.1  # That of a track taken at random.
+GOOD_MATCH = 0.35
 FEWEST_TO_JUDGE = 40  # Fewer tracks may all belong together.
 # A topic is the genres of a set that keeps to few, and counts in full where all share one.
 LEAST_AGREEMENT = 0.5
-UNTAGGED = 0.15  # A track without a genre may well be on topic.
+OFF_TOPIC = 1.6
+UNTAGGED = 0.6  # A track without a genre may be on topic, and counts as this far off.
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,12 @@ class Relevance:
             return np.arange(len(self.scores))
         return np.flatnonzero(self.matches >= LEAST_MATCH)
 
-    def off_topic(self) -> Floats | float:
+    def handicaps(self) -> Floats:
+        """These outweigh the rules for artists and albums, which thus give way first."""
+        handicaps: Floats = (1 - self.matches / GOOD_MATCH).clip(0) + OFF_TOPIC * self._off_topic()
+        return handicaps
+
+    def _off_topic(self) -> Floats | float:
         """From 0 to 1 for each row. Only the blend heeds tags."""
         if self.method is not METHODS["blend"]:
             return 0

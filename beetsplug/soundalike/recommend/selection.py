@@ -16,10 +16,9 @@ from .rules import Rules
 from .variety import Pool, Ranking, ranked_batches
 from .versions import Songs
 
-# These three are shares of the gap between the best track and a middling one.
+# These two are shares of the gap between the best track and a middling one.
 SHUFFLE_NOISE = 0.3
-REACH = 0.5
-OFF_TOPIC = 1.2
+REACH = 0.6
 SLACK_SECONDS = 60
 MOST_PASSED_OVER = 50
 
@@ -63,7 +62,7 @@ def choose(
     rows: Ints | None = None,
     seeds: Sequence[Track],
     heard: Sequence[Track] = (),
-    off_topic: Floats | float = 0,
+    handicaps: Floats | float = 0,
     rules: Rules,
 ) -> list[Choice]:
     """Pick suggestions, best first.
@@ -71,7 +70,7 @@ def choose(
     `tracks_at` returns the candidates at some rows of the model, in their order. It
     is asked only for `rows`, and for no more of the ranking than the choice needs.
     `heard` tracks are left out with their versions, whatever the variety.
-    `off_topic` runs from 0 to 1 for each row.
+    With variety, each row loses its share in `handicaps` of the same gap as `REACH`.
     """
     rows = np.arange(len(similarity)) if rows is None else rows
     rows = rows[np.isfinite(similarity[rows])]
@@ -90,7 +89,7 @@ def choose(
     if rules.variety:
         if min(rules.count, len(rows)) > MOST_FILTERED:
             raise SoundalikeError(f"more than {MOST_FILTERED:,} results need --variety 0")
-        scores = scores - OFF_TOPIC * spread * off_topic
+        scores = scores - spread * handicaps
         ranking = Ranking(scores, sound, rows, rules.variety * spread)
         picks = Pool(ranking, seeds, heard, rules, REACH * spread).picks(unnamed_at, room.admits)
     else:
