@@ -7,6 +7,7 @@ import numpy as np
 from .. import model
 from ..arrays import Floats, places_in
 from ..audio.descriptors import LOGAN, SHAO, TEXTURE
+from ..audio.descriptors.texture import encoding_shifts
 from ..errors import NotAnalysedError
 from ..model import emd
 from ..store import analyses, models
@@ -60,7 +61,7 @@ def refit(db: Database) -> None:
     versions = library_versions(db)
     if not (ids := analyses.in_order_of_audio(db, analyses.ids_in_use(db))):
         raise NotAnalysedError
-    fitted = model.fit(*inputs(db, ids[: model.SAMPLE_SIZE]))
+    fitted = model.fit(*inputs(db, ids[: model.SAMPLE_SIZE]), shifts=encoding_shifts())
     models.create(
         db, fitted, _placed(db, fitted, ids), tracks=len(ids), files_version=versions.files
     )

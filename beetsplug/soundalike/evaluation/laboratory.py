@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Ints
+from ..audio.descriptors.texture import encoding_shifts
 from ..engine import fitting
 from ..engine.recordings import StoredRecordings
 from ..errors import NotAnalysedError
@@ -86,7 +87,7 @@ class Laboratory:
         return MemoryCollection(fitted, self.tags.without(hidden), lists, self.recordings)
 
     def _fitted(self, rows: Ints) -> Model:
-        return place_all(self._features, self._halves, fit_on=rows)
+        return place_all(self._features, self._halves, fit_on=rows, shifts=encoding_shifts())
 
 
 def _distinct(lists: Lists, count: int) -> Lists:

@@ -15,7 +15,7 @@ from .space import SoundSpace, knots_of, normal_scores
 Model = Mapping[str, Floats]
 
 # Raise this whenever stored models should be fitted again.
-MODEL_VERSION = 2
+MODEL_VERSION = 3
 # More tracks than this tell a fit little more, and its cost grows with their square.
 SAMPLE_SIZE = 4000
 PLACED_AT_ONCE = 2000
@@ -25,7 +25,7 @@ def row_count(model: Model) -> int:
     return len(model["hubness"])
 
 
-def fit(features: Floats, halves: Floats) -> dict[str, Floats]:
+def fit(features: Floats, halves: Floats, shifts: Floats | None = None) -> dict[str, Floats]:
     """Learn from `features` (tracks, width) and `halves` (tracks, 2, width)."""
     knots = knots_of(features)
     scores = normal_scores(features, knots)
@@ -33,7 +33,7 @@ def fit(features: Floats, halves: Floats) -> dict[str, Floats]:
         "feature_knots": knots,
         "feature_mean": scores.mean(axis=0),
         "feature_scale": scores.std(axis=0).clip(0.1),
-        **SoundSpace.fit(halves)._asdict(),
+        **SoundSpace.fit(halves, shifts)._asdict(),
     }
 
 
@@ -50,10 +50,12 @@ def place(fitted: Model, features: Floats, halves: Floats) -> dict[str, Floats]:
     }
 
 
-def place_all(features: Floats, halves: Floats, *, fit_on: Ints) -> dict[str, Floats]:
+def place_all(
+    features: Floats, halves: Floats, *, fit_on: Ints, shifts: Floats | None = None
+) -> dict[str, Floats]:
     """Make a whole model in memory, fitted to the rows `fit_on`."""
     sample = np.random.default_rng(0).permutation(fit_on)[:SAMPLE_SIZE]
-    fitted = fit(features[sample], halves[sample])
+    fitted = fit(features[sample], halves[sample], shifts)
     blocks = (slice(i, i + PLACED_AT_ONCE) for i in range(0, len(features), PLACED_AT_ONCE))
     parts = [place(fitted, features[block], halves[block]) for block in blocks]
     return fitted | {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}

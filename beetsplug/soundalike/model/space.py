@@ -31,22 +31,28 @@ class SoundSpace(NamedTuple):
         return cls(*(model[name] for name in cls._fields))
 
     @classmethod
-    def fit(cls, halves: Floats) -> "SoundSpace":
+    def fit(cls, halves: Floats, shifts: Floats | None = None) -> "SoundSpace":
         """Learn from the descriptors of each track's halves, shape (tracks, 2, width).
 
         What differs within one song says little about which songs belong
         together, so those directions are scaled down. A second pass does the same
         with what differs between nearest neighbours. Neither needs tags.
+
+        `shifts`, shape (shifts, width), are more directions to scale down, in normal scores:
+        the longer, the more. They are for what a library cannot show by itself, as a track
+        shares its encoding with its other half and would find neighbours that share it too.
         """
         knots = knots_of(halves)
         scores = normal_scores(halves, knots)
         centre = scores.mean(axis=(0, 1))
         tracks = scores.mean(axis=1) - centre
+        if shifts is None:
+            shifts = np.zeros((0, len(knots)))
 
         noise = _scatter(scores[:, 0] - scores[:, 1])
-        neighbours = _nearest(unit(tracks @ _axes(tracks, noise)))
+        neighbours = _nearest(unit(tracks @ _axes(tracks, noise, shifts)))
         noise += np.mean([_scatter(tracks - tracks[n]) for n in neighbours.T], axis=0)
-        axes = _axes(tracks, noise)
+        axes = _axes(tracks, noise, shifts)
         return cls(knots, centre, axes, unit(tracks @ axes))
 
     def project(self, halves: Floats) -> Floats:
@@ -85,9 +91,11 @@ def _scatter(differences: Floats) -> Floats:
     return differences.T @ differences / len(differences)
 
 
-def _axes(tracks: Floats, noise: Floats) -> Floats:
-    """The principal axes of `tracks` after whitening by `noise`."""
+def _axes(tracks: Floats, noise: Floats, shifts: Floats) -> Floats:
+    """The principal axes of `tracks` after whitening by `noise` and `shifts`."""
     shrunk = (1 - SHRINKAGE) * noise + np.diag(SHRINKAGE * noise.diagonal() + 1e-3)
+    # Shrinking these too would play down every value that they touch, in all directions.
+    shrunk += shifts.T @ shifts
     whitening = np.linalg.inv(np.linalg.cholesky(shrunk)).T
     _, directions = np.linalg.eigh(_scatter(tracks @ whitening))
     axes: Floats = whitening @ directions[:, ::-1][:, :DIMENSIONS]

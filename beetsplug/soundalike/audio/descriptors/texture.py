@@ -7,6 +7,7 @@ unusual excerpt does not rule the mean of a half.
 
 from collections.abc import Iterator
 from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 
@@ -218,6 +219,16 @@ def describe_halves(spectrum: Spectrum) -> Floats:
     values = np.hstack([part for describe, _ in ASPECTS.values() for part in describe(spectrum)])
     halves: Floats = values.reshape(2, -1, values.shape[1]).mean(axis=1)
     return halves
+
+
+# Made by benchmarks/encoding_shifts.py, which must be run again if the values above change.
+# It was measured on the soundtracks of Nexuiz, UFO: Alien Invasion and Warzone 2100.
+SHIFTS_FILE = Path(__file__).with_name("encoding_shifts.npy")
+
+
+def encoding_shifts() -> Floats:
+    """How encoders and limiters move the values' normal scores, shape (shifts, width)."""
+    return np.asarray(np.load(SHIFTS_FILE), np.float64)
 
 
 DESCRIPTOR = Descriptor(
