@@ -11,8 +11,8 @@ import bliss_audio  # type: ignore[import-untyped]
 import numpy as np
 import pymusly  # type: ignore[import-untyped]
 import soxr
+from sandbox import musicnn_weights
 
-from beetsplug.soundalike.analysis import weights
 from beetsplug.soundalike.arrays import Floats
 from beetsplug.soundalike.audio.decode import open_decoder
 from beetsplug.soundalike.audio.decode.excerpts import read_mono
@@ -20,7 +20,6 @@ from beetsplug.soundalike.audio.descriptors import musicnn
 from beetsplug.soundalike.audio.network import FRAMES, network_of
 from beetsplug.soundalike.audio.spectrum import SAMPLE_RATE
 from beetsplug.soundalike.model.space import unit
-from beetsplug.soundalike.settings import Settings
 
 # Musly's defaults: 30 seconds from the middle, but starting by 0:48.
 MUSLY_EXCERPT = 30, -48
@@ -82,10 +81,7 @@ def musly_similarities(analyses: Sequence[pymusly.MuslyTrack]) -> Floats:
 
 def musicnn_similarities(paths: Iterable[str]) -> Floats:
     """The cosine of the mean embedding of every patch of a track, at the track's own level."""
-    checkpoint = weights.load(Settings.read())
-    if not checkpoint:
-        raise SystemExit("this needs MusiCNN's weights: run `beet soundalike analyze` online")
-    network, means = network_of(checkpoint), []
+    network, means = network_of(musicnn_weights()), []
     for path in paths:
         with open_decoder(path) as decoder:
             samples = read_mono(decoder, 0, LONGEST_SECONDS)

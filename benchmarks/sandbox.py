@@ -8,6 +8,7 @@ import tempfile
 import time
 from collections.abc import Generator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
@@ -17,12 +18,14 @@ import beets
 from beets.library import Library
 
 from beetsplug.soundalike import Soundalike
+from beetsplug.soundalike.analysis import weights
 from beetsplug.soundalike.evaluation.laboratory import Laboratory
 from beetsplug.soundalike.recommend.collection import Collection
 from beetsplug.soundalike.recommend.methods import METHODS, Query
 from beetsplug.soundalike.recommend.relevance import Relevance
 from beetsplug.soundalike.recommend.rules import Rules
 from beetsplug.soundalike.recommend.selection import choose
+from beetsplug.soundalike.settings import Settings
 from beetsplug.soundalike.standalone.folders import audio_in, mirror
 from beetsplug.soundalike.store.schema import open_database
 from beetsplug.soundalike.track import Track
@@ -65,6 +68,13 @@ def laboratory_of(soundalike: Soundalike, analysis_ids: Sequence[int] | None = N
 
 def tracks_of(soundalike: Soundalike) -> list[Track]:
     return soundalike.tracks(soundalike.ids(""))
+
+
+@cache
+def musicnn_weights() -> bytes:
+    if checkpoint := weights.load(Settings.read()):
+        return checkpoint
+    raise SystemExit("this needs MusiCNN's weights: run `beet soundalike analyze` online")
 
 
 def files_in(music: Sequence[Path]) -> list[Path]:

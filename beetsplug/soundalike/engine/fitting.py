@@ -6,7 +6,8 @@ import numpy as np
 
 from .. import model
 from ..arrays import Floats, places_in
-from ..audio.descriptors import LOGAN, MUSICNN, SHAO, TEXTURE, musicnn
+from ..audio.descriptors import LOGAN, MUSICNN, SHAO, TEXTURE
+from ..audio.space_inputs import encoding_shifts, joined
 from ..errors import NotAnalysedError
 from ..model import emd
 from ..store import analyses, models
@@ -68,16 +69,15 @@ def refit(db: Database) -> None:
 
 
 def inputs(db: Database, ids: list[int]) -> tuple[Floats, Floats]:
-    """Shao's features, and for each half the texture and then MusiCNN's embedding."""
+    """Shao's features and the halves, as `fit` and `model.place` take them."""
     halves = analyses.load(db, TEXTURE, ids)
     if db.settings.musicnn:
-        embeddings = analyses.load_where_stored(db, MUSICNN, ids)[..., : musicnn.EMBEDDING]
-        halves = np.concatenate([halves, embeddings], axis=-1)
+        halves = joined(halves, analyses.load_where_stored(db, MUSICNN, ids))
     return analyses.load(db, SHAO, ids), halves
 
 
 def fit(features: Floats, halves: Floats) -> dict[str, Floats]:
-    return model.fit(features, halves, halves.shape[-1] - len(TEXTURE.columns))
+    return model.fit(features, halves, halves.shape[-1] - len(TEXTURE.columns), encoding_shifts())
 
 
 def _has_gained_embeddings(db: Database, stored: StoredModel) -> bool:

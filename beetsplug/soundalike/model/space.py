@@ -10,8 +10,6 @@ from ..arrays import Floats, Ints
 
 DIMENSIONS = 96
 SHRINKAGE = 0.3
-# More hides the encoding little better, and hides real differences of sound with it.
-SHIFT_WEIGHT = 0.2
 SCATTER_NEIGHBOURS = 3
 
 STYLE_DIMENSIONS = 24
@@ -59,9 +57,9 @@ class SoundSpace(NamedTuple):
         together, so those directions are scaled down. A second pass does the same
         with what differs between nearest neighbours. Neither needs tags.
 
-        `shifts`, shape (shifts, width), are further directions to scale down, in the
-        descriptors' own units. They are for what a library cannot show by itself: both halves
-        of a track have the same encoding, and so would its neighbours.
+        `shifts`, shape (shifts, width), are more directions to scale down, in normal scores:
+        the longer, the more. They are for what a library cannot show by itself, as a track
+        shares its encoding with its other half and would find neighbours that share it too.
         """
         heard, plain = has_embedding(halves), halves.shape[-1] - embedding
         halves = halves[heard] if heard.mean() >= LEAST_HEARD else halves[..., :plain]
@@ -69,16 +67,16 @@ class SoundSpace(NamedTuple):
         scores = normal_scores(halves, knots)
         centre = scores.mean(axis=(0, 1))
         tracks = scores.mean(axis=1) - centre
-        moves = tracks[:0] if shifts is None else _in_scores(shifts[:, : len(knots)], knots)
+        shifts = tracks[:0] if shifts is None else shifts[:, : len(knots)]
 
         noise = _scatter(scores[:, 0] - scores[:, 1])
-        neighbours = _nearest(unit(tracks @ _axes(tracks, noise, moves)))
+        neighbours = _nearest(unit(tracks @ _axes(tracks, noise, shifts)))
         noise += np.mean([_scatter(tracks - tracks[n]) for n in neighbours.T], axis=0)
-        axes = _axes(tracks, noise, moves)
+        axes = _axes(tracks, noise, shifts)
 
         others, style = np.hsplit(tracks, [plain])
         guess = np.linalg.solve(others.T @ others + GUESS_RIDGE * np.eye(plain), others.T @ style)
-        style_axes = _principal(style)[:, :STYLE_DIMENSIONS]
+        style_axes = _axes(style, np.eye(style.shape[1]), shifts[:, plain:])[:, :STYLE_DIMENSIONS]
         landmarks = _coordinates(tracks, axes, style_axes)
         return cls(knots, centre, guess, axes, style_axes, landmarks, _pulled(landmarks, landmarks))
 
@@ -122,26 +120,14 @@ def _scatter(differences: Floats) -> Floats:
     return differences.T @ differences / len(differences)
 
 
-def _principal(tracks: Floats) -> Floats:
-    directions: Floats = np.linalg.eigh(_scatter(tracks))[1][:, ::-1]
-    return directions
-
-
-def _in_scores(shifts: Floats, knots: Floats) -> Floats:
-    """How far each shift moves the normal scores of this library's usual values."""
-    usual = knots.T[np.abs(NORMAL_SCORES) < 1.1]
-    moved = normal_scores(usual + shifts[:, None], knots) - normal_scores(usual, knots)
-    moves: Floats = moved.mean(axis=1)
-    return moves
-
-
-def _axes(tracks: Floats, noise: Floats, moves: Floats) -> Floats:
-    """The principal axes of `tracks` after whitening by `noise` and `moves`."""
+def _axes(tracks: Floats, noise: Floats, shifts: Floats) -> Floats:
+    """The principal axes of `tracks` after whitening by `noise` and `shifts`."""
     shrunk = (1 - SHRINKAGE) * noise + np.diag(SHRINKAGE * noise.diagonal() + 1e-3)
     # Shrinking these too would play down every value that they touch, in all directions.
-    shrunk += SHIFT_WEIGHT * moves.T @ moves
+    shrunk += shifts.T @ shifts
     whitening = np.linalg.inv(np.linalg.cholesky(shrunk)).T
-    axes: Floats = whitening @ _principal(tracks @ whitening)[:, :DIMENSIONS]
+    _, directions = np.linalg.eigh(_scatter(tracks @ whitening))
+    axes: Floats = whitening @ directions[:, ::-1][:, :DIMENSIONS]
     return axes
 
 
