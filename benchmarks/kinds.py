@@ -5,19 +5,24 @@ Give one folder whose files are named GENRE-NUMBER, and one with several tagged 
 
 import argparse
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 import peers
 from sandbox import laboratory_of, library_of, print_table
 
-from beetsplug.soundalike.arrays import Floats, codes_of
+from beetsplug.soundalike.arrays import Floats, Ints, codes_of
 from beetsplug.soundalike.evaluation.experiments import Estimate
+from beetsplug.soundalike.evaluation.laboratory import Laboratory
 from beetsplug.soundalike.recommend.combine import EVERY_ROW
+from beetsplug.soundalike.recommend.methods import Query
 from beetsplug.soundalike.recommend.methods.blend import Sound
+from beetsplug.soundalike.recommend.relevance import Relevance
 from beetsplug.soundalike.track import Track
 
 NEAREST = 4
+BANDS = (0, 0.1, 0.3, 0.5, 0.7, 0.9, 1)
 
 
 def main() -> None:
@@ -25,13 +30,13 @@ def main() -> None:
     parser.add_argument("genres", type=Path)
     parser.add_argument("artists", type=Path)
     options = parser.parse_args()
-    _compare(options.genres, f"Same genre in {NEAREST}", _same_genre)
+    _calibration(_compare(options.genres, f"Same genre in {NEAREST}", _same_genre))
     _compare(options.artists, "Same artist nearest, on other albums", _same_artist)
 
 
 def _compare(
     folder: Path, heading: str, measure: Callable[[Floats, Sequence[Track]], Floats]
-) -> None:
+) -> Laboratory:
     with library_of([folder]) as soundalike:
         lab = laboratory_of(soundalike)
         tracks = sorted({track.row: track for track in lab.tracks}.values(), key=lambda t: t.row)
@@ -56,10 +61,32 @@ def _compare(
         for name, values in results.items()
     ]
     print_table([f"{heading}, {len(results['sound'])} seeds", "%", "Less `sound`'s"], lines)
+    return lab
+
+
+def _calibration(lab: Laboratory) -> None:
+    """With ten genres of one size, a match should be the chance of sharing the seed's genre."""
+    collection, genres, stated = lab.untagged(), _genres(lab.tracks), []
+    for query in (Query([row]) for row in range(len(genres))):
+        stated.append(
+            Relevance(collection, Sound(), query, Sound().scores(collection, query)).matches
+        )
+    others = ~np.eye(len(genres), dtype=bool)
+    matches, is_same = np.array(stated)[others], (genres[:, None] == genres)[others]
+    lines = []
+    for low, high in pairwise(BANDS):
+        inside = (low <= matches) & (matches < high)
+        shares = (f"{values[inside].mean():.2f}" for values in (matches, is_same))
+        lines.append([f"{low} to {high}", str(inside.sum()), *shares])
+    print_table(["Match", "Pairs", "Mean match", "Share of the same genre"], lines)
+
+
+def _genres(tracks: Sequence[Track]) -> Ints:
+    return codes_of(Path(track.path).stem.partition("-")[0] for track in tracks)
 
 
 def _same_genre(similarity: Floats, tracks: Sequence[Track]) -> Floats:
-    genres = codes_of(Path(track.path).stem.partition("-")[0] for track in tracks)
+    genres = _genres(tracks)
     others = np.where(np.eye(len(tracks), dtype=bool), -np.inf, similarity)
     return (genres[np.argsort(-others)[:, :NEAREST]] == genres[:, None]).mean(axis=1)
 

@@ -1,4 +1,4 @@
-"""Album completion and similarity across artists, beside bliss and Musly."""
+"""Album completion and similarity across artists, beside bliss, Musly and MusiCNN."""
 
 import argparse
 from collections import defaultdict
@@ -55,6 +55,7 @@ def main() -> None:
             {
                 "bliss": peers.bliss_similarities([bliss[path] for path in paths]),
                 "Musly": peers.musly_similarities([musly[path] for path in paths]),
+                "MusiCNN": peers.musicnn_similarities(paths),
                 "emd": EarthMovers().similarity(whole, range(len(paths)), EVERY_ROW),
             },
         )

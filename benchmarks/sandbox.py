@@ -15,6 +15,7 @@ from urllib.parse import urlencode
 from urllib.request import ProxyHandler, Request, build_opener
 
 import beets
+import numpy as np
 from beets.library import Library
 
 from beetsplug.soundalike import Soundalike
@@ -91,7 +92,7 @@ def suggested(
         relevance.scores,
         collection.model["sound"],
         lambda rows: [tracks[row] for row in rows],
-        rows=relevance.good_rows(),
+        rows=np.flatnonzero(relevance.is_good(Rules())),
         seeds=[tracks[row] for row in query.seeds],
         handicaps=relevance.handicaps(),
         rules=Rules(count=count),

@@ -131,9 +131,9 @@ def test_an_empty_answer_says_why(soundalike):
 
 def test_one_object_follows_the_library(soundalike, beets, lists):
     assert soundalike.status().learned.playlists == 0
-    assert "in one playlist together" not in str(soundalike.similar(1, within=[40]))
+    assert "in one of your playlists together" not in str(soundalike.similar(1, within=[40]))
     (lists / "pair.m3u").write_bytes(b"\n".join(soundalike.lib.get_item(i).path for i in (1, 40)))
-    assert "in one playlist together" in soundalike.similar(1, within=[40])[0].reasons
+    assert "in one of your playlists together" in soundalike.similar(1, within=[40])[0].reasons
 
     new = beets.add("new.flac", song("Sine Waves"), artist="New", album="New")
     assert [file.item_id for file in soundalike.status().new] == [new]

@@ -29,6 +29,7 @@ BAD = {
     "port": [70_000, "web"],
     "password": [1234],
     "hostnames": [3],
+    "musicnn": [3],
 }
 
 

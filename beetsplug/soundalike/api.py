@@ -64,6 +64,7 @@ class Options(TypedDict, total=False):
     heard: Selection
     variety: float | None
     per_artist: int | None
+    min_match: float | None
     same_album: bool
     versions: bool
     shuffle: int | None
@@ -382,6 +383,7 @@ class Soundalike:
         heard: Selection = None,
         variety: float | None = None,
         per_artist: int | None = None,
+        min_match: float | None = None,
         same_album: bool = True,
         versions: bool = False,
         shuffle: int | None = None,
@@ -405,6 +407,7 @@ class Soundalike:
                 "variety", self.settings.variety if variety is None else variety
             ),
             per_artist=per_artist and limits.NOT_NEGATIVE.check("per_artist", per_artist),
+            min_match=min_match and limits.MATCH.check("min_match", min_match),
             same_album=same_album,
             versions=versions,
             shuffle_seed=shuffle and limits.NOT_NEGATIVE.check("shuffle", shuffle),

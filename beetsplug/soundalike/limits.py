@@ -31,7 +31,7 @@ class Limit(NamedTuple):
 POSITIVE = Limit(1)
 NOT_NEGATIVE = Limit(0)
 MINUTES = Limit(0, kind=Real)
-VARIETY = Limit(0, 1, Real)
+VARIETY = MATCH = Limit(0, 1, Real)
 CONFIDENCE = Limit(0.5, 1, Real)
 JOURNEY_TRACKS = Limit(2, 200)
 MIXES = Limit(1, 50)

@@ -23,6 +23,7 @@ def scores(beets):
 
 def test_analyze_fetches_it_once_and_nothing_else_does(beets, musicnn_release, monkeypatch):
     monkeypatch.setenv("PIP_FIND_LINKS", str(musicnn_release))
+    techno = set(beets.ids("ls", "genres:Techno"))
     without, others = scores(beets), beets.analyses()
     beets.configure(musicnn=True, auto=True)
     assert scores(beets) == without
@@ -32,7 +33,7 @@ def test_analyze_fetches_it_once_and_nothing_else_does(beets, musicnn_release, m
     told = beets.analyze("id:1..8")
     assert "Downloading MusiCNN, by Jordi Pons" in told
     assert (heard(beets), "Added to the analyses of 8 tracks" in told) == (8, True)
-    assert set(dict(scores(beets)[:3])) == {2, 3, 4}
+    assert set(dict(scores(beets))) < techno
     assert "Universitat Pompeu Fabra" in next(beets.home.rglob("LICENSE.md")).read_text()
 
     monkeypatch.setenv("PIP_FIND_LINKS", "")
@@ -40,7 +41,7 @@ def test_analyze_fetches_it_once_and_nothing_else_does(beets, musicnn_release, m
     assert heard(beets) == 49
     assert set(others) < set(beets.analyses())
     assert scores(beets) != without
-    assert set(dict(scores(beets)[:3])) == {2, 3, 4}
+    assert set(dict(scores(beets))) < techno
     beets.add("newer.flac", song("Low Passes", seed=5), artist="Newer")
     assert heard(beets) == 50
 

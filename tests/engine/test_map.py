@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from beetsplug.soundalike.audio.traits import WORDS
 from beetsplug.soundalike.engine.atlas import Plan, Tally, _named
 
 from support.audio import song
@@ -25,8 +26,10 @@ def test_small_changes_move_and_rename_nothing_but_a_name_must_stay_true(server,
     assert after.keys() == before.keys() - {1, 30} | {new}
     assert {i: before[i] for i in after if i != new}.items() <= after.items()
 
+    tagged = {name for *_, name in after.values()} - set(map(str.capitalize, WORDS))
     beets.run("modify", "-yWM", "id:1..", "genres!", "artist=Other $artist", "album=Other $album")
-    when(lambda now: all(name.startswith("Other") for _, _, name in now.values()))
+    true = ("Other", *map(str.capitalize, WORDS))
+    when(lambda now: all(name.startswith(true) and name not in tagged for *_, name in now.values()))
 
     beets.run("remove", "-f", "id:..24")
     beets.analyze()
@@ -36,7 +39,7 @@ def test_small_changes_move_and_rename_nothing_but_a_name_must_stay_true(server,
 
 def test_two_artists_name_only_one_region():
     unnamed = Plan(None, None, None, None, np.full(2, ""), np.zeros(2))
-    tallies = [Tally({a: 0.5, b: 0.4}, {}, {"Duets": 0.3}) for a, b in ("AB", "BA")]
+    tallies = [Tally({a: 0.5, b: 0.4}, {}, {"Duets": 0.3}, {}) for a, b in ("AB", "BA")]
     assert _named(unnamed, tallies).names.tolist() == ["A, B", "Duets"]
 
 

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 import soundfile
 
-from beetsplug.soundalike.audio.descriptors import TEXTURE
 from beetsplug.soundalike.recommend.methods import METHODS
 
 from support.audio import RATE, encode, song
@@ -62,13 +61,13 @@ def test_explanations_name_what_ranked_a_track(beets, lists):
     write_list(lists / "a.m3u", SEED_FILE, FAR_FILE)
     write_list(lists / "b.m3u", SEED_FILE, FAR_FILE, "Slow Tides/01 Dawn.flac")
     lines = beets.run(
-        "similar", *SEED, "--explain", "-n", 44, "-f", "$artist/$title"
+        "similar", *SEED, "--explain", "-n", 44, "--min-match", 0, "-f", "$artist/$title"
     ).stdout.splitlines()
     why = dict(zip(lines[::2], lines[1::2], strict=True))
     assert why["Fog Machines/Dusk"].startswith(
-        "    closest to Extra Lives - Dawn: in two playlists together"
+        "    closest to Extra Lives - Dawn: in two of your playlists together"
     )
-    assert any(f"similar {aspect}" in why["Square Roots/Dawn"] for aspect in TEXTURE.aspects)
+    assert ": both " in why["Square Roots/Dawn"]
     assert "playlist" not in why["Square Roots/Dawn"]
 
 
@@ -85,7 +84,8 @@ def test_a_model_of_the_set_is_decoded_from_the_seeds(beets):
 
 def test_a_compilation_does_not_fill_the_list(tagged_server):
     compilation = {21, 22, 23, 24, 45, 46, 47, 48}
-    assert len(compilation.intersection(tagged_server.suggested(seeds=[4]))) == 3
+    found = tagged_server.suggested(seeds=[4], method="content")
+    assert len(compilation.intersection(found)) == 3
     assert set(tagged_server.suggested(seeds=[4], filter="album:Warehouse")) == compilation
 
 
@@ -96,7 +96,7 @@ def test_versions_are_left_out_and_namesakes_are_not(tagged_server):
 
 def test_speech_and_whole_discs_are_offered_only_for_their_own_kind(tagged, tagged_server):
     odd = {17, 18, 19, 20}
-    assert not odd & set(tagged_server.suggested(seeds=[1], count=99))
+    assert not odd & set(tagged_server.suggested(seeds=[1], count=99, min_match=0))
     assert odd & set(tagged_server.suggested(seeds=[17], count=99)) == {18}
     assert odd & set(tagged_server.suggested(seeds=[20], count=99)) == {19}
     assert odd <= set(tagged_server.suggested(seeds=[1], count=99, variety=0))
@@ -157,7 +157,7 @@ def test_the_command_and_the_page_agree(server, beets):
 
 def test_a_radio_plays_everything_once(server):
     heard = [1]
-    while more := server.suggested(seeds=heard[-3:], heard=heard, shuffle=len(heard)):
+    while more := server.suggested(seeds=heard[-3:], heard=heard, shuffle=len(heard), min_match=0):
         heard += more
     assert sorted(heard) == list(range(1, 49))
 
@@ -165,8 +165,9 @@ def test_a_radio_plays_everything_once(server):
 def test_completing_to_a_time_passes_over_what_is_too_long(server, beets):
     beets.sql("UPDATE items SET length = 3600 WHERE id IN (2, 3, 4)")
     server.post("playlists", ids=[1])
-    assert abs(server.post("playlists/1/complete", minutes=10)["playlist"]["length"] - 600) <= 16
-    assert "could be found" in server.post("playlists/1/complete", tracks=100)["note"]
+    filled = server.post("playlists/1/complete", minutes=10, min_match=0)
+    assert abs(filled["playlist"]["length"] - 600) <= 16
+    assert "could be found" in server.post("playlists/1/complete", tracks=100, min_match=0)["note"]
 
 
 def test_exclude_holds_everywhere(beets):
@@ -191,7 +192,7 @@ def test_exclude_holds_everywhere(beets):
             e.label.startswith(("Low", "Strobe")) for e in read_playlist(beets.home / path)
         )
     with beets.serving() as server:
-        found = server.post("suggestions", seeds=[1], count=99)["suggestions"]
+        found = server.post("suggestions", seeds=[1], count=99, min_match=0)["suggestions"]
         assert len(found) == 39
         assert not set(server.finished("map")["ids"]) & barred
     beets.configure(exclude="year:x")

@@ -77,7 +77,7 @@ def test_the_blend_says_when_the_taste_lifted_a_track():
     collection = dataclasses.replace(collection, lists=drawn_from([m[:-9] for m in moods], rng))
     seed, alike, opposite = map(int, [moods[1][-1], moods[1][-2], moods[0][0]])
     first, second = METHODS["blend"].explain(collection, Query([seed]), [alike, opposite])
-    assert first.reasons[0] == "alike in what holds your playlists together"
+    assert first.reasons[0] == "of a kind by your playlists"
     assert first.reasons[0] not in second.reasons
 
 

@@ -13,14 +13,15 @@ from beetsplug.soundalike.track import SEPARATOR
 from support.arrays import SEEDS, collection_of, track_at
 
 
-def chosen(tracks, seed=0, **rules):
-    """Choose for the first track, where the others rank in their order."""
-    vectors = np.random.default_rng(seed).normal(size=(len(tracks), 50)) / 7
-    similarity = np.linspace(1, 0, len(tracks))
+def chosen(tracks, scores=None, **rules):
+    """Choose for the first track, where the others rank in their order. All are good matches."""
+    scores = np.linspace(1, 0.99, len(tracks)) if scores is None else scores
+    similarity = np.append(scores, np.zeros(2 * len(tracks)))
     return choose(
         similarity,
-        vectors,
+        np.zeros((len(similarity), 1)),
         lambda rows: [tracks[r] for r in rows],
+        rows=np.arange(len(tracks)),
         seeds=tracks[:1],
         rules=Rules(**rules),
     )
@@ -44,6 +45,14 @@ def test_variety_looks_far_down_the_ranking_for_other_artists():
     tracks = [track_at(i, artist="Prolific" if i < 900 else f"Band {i}") for i in range(999)]
     names = [c.track.artist for c in chosen(tracks, count=40)]
     assert {len(set(names[i : i + 10])) for i in range(31)} == {8}
+
+
+def test_the_rule_for_artists_gives_way_before_a_poor_match_is_taken():
+    tracks = [track_at(i, artist="AB"[i // 9] if i < 12 else f"Band {i}") for i in range(30)]
+    scores = np.where(np.arange(30) < 12, np.linspace(1, 0.9, 30), 0.3)
+    assert "".join(c.track.artist for c in chosen(tracks, scores, count=12)) == (
+        "ABABAABAAAA" + "Band 12"
+    )
 
 
 def test_more_variety_spreads_the_results_in_sound():

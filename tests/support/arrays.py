@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from beetsplug.soundalike import model
 from beetsplug.soundalike.audio.descriptors import logan
+from beetsplug.soundalike.audio.traits import WORDS
 from beetsplug.soundalike.model import emd
 from beetsplug.soundalike.model.lists import Lists
 from beetsplug.soundalike.recommend.collection import MemoryCollection
@@ -17,11 +18,10 @@ SEEDS = st.integers(0, 2**32 - 1)
 
 
 class Recordings(NamedTuple):
-    textures: np.ndarray
     frames: np.ndarray
 
-    def halves(self, rows):
-        return self.textures[rows]
+    def traits(self, rows):
+        return np.zeros((len(rows), len(WORDS)))
 
     def signatures(self, rows):
         return np.array([logan.signature(self.frames[row]) for row in rows])
@@ -51,7 +51,7 @@ def collection_of(features, members=(), *, halves=None, artists=None, tracks=Non
         model.place_all(features, halves, fit_on=np.arange(count)),
         Tags.of(tracks, count),
         lists_of(members),
-        None if frames is None else Recordings(halves, frames),
+        None if frames is None else Recordings(frames),
     )
 
 

@@ -230,6 +230,7 @@ def _add_suggesting(parser: optparse.OptionParser) -> None:
     flag = partial(add, action="store_true", default=False)
     add("--unlike", action="append", metavar="QUERY", help="steer away from these tracks")
     add("--per-artist", type="int", metavar="N", help="at most N tracks an artist; 0 is no limit")
+    add("--min-match", type="float", metavar="P", help="stop below this match, from 0 to 1")
     flag("--versions", help="allow copies and other versions of a song")
     flag("--shuffle", help="make a fresh draw among the good results")
     add("--seed", type="int", metavar="N", help="shuffle, the same way for the same N")

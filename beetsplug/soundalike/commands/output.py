@@ -113,10 +113,11 @@ def tell_basis(soundalike: Soundalike, options: optparse.Values, found: Suggesti
     tell_caveats(soundalike, found.unusable, found.missing)
     if not found and options.output:
         raise SoundalikeError(found.why_empty)
+    cure = " `--min-match 0` lists the poor ones too." if found.left_poor_ones else ""
     if not found:
-        tell(f"No suggestions: {found.why_empty}.")
-    elif found.left_poor_ones or (found.shortfall and getattr(options, "time", None)):
-        tell(found.shortfall)
+        tell(f"No suggestions: {found.why_empty}.{cure}")
+    elif cure or (found.shortfall and getattr(options, "time", None)):
+        tell(found.shortfall + cure)
 
 
 def tell_caveats(

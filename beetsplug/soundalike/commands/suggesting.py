@@ -13,10 +13,10 @@ from ..phrases import counted, shown
 from . import output, tell
 from .options import refuse, user_path
 
-FOR_TRACKS_ONLY = "--explain", "--shuffle", "--seed", "--same-album", "--versions"
+FOR_TRACKS_ONLY = "--explain", "--shuffle", "--seed", "--same-album", "--versions", "--min-match"
 FOR_SUGGESTING = (
     *("--append", "--time", "--from", "--unlike", "--explain", "--variety"),
-    *("--per-artist", "--same-album", "--versions", "--shuffle", "--seed"),
+    *("--per-artist", "--same-album", "--versions", "--shuffle", "--seed", "--min-match"),
 )
 
 
@@ -160,6 +160,7 @@ def _steering(soundalike: Soundalike, options: optparse.Values) -> Options:
         unlike=_union(soundalike, options.unlike or []),
         variety=options.variety,
         per_artist=options.per_artist,
+        min_match=options.min_match,
         versions=options.versions,
         shuffle=random.randrange(2**32) if is_random else options.seed,
         method=options.method,

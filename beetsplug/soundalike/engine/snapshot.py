@@ -12,7 +12,9 @@ from ..disk import Stamp
 from ..errors import RUN_ANALYZE, SoundalikeError
 from ..model import row_count
 from ..model.graph import SongGraph
+from ..model.lists import Lists
 from ..phrases import counted, shown
+from ..recommend.collection import taste_from
 from ..recommend.taste import Taste
 from ..sources import updating
 from ..sources.history import History
@@ -53,6 +55,8 @@ class Snapshot:
         whole, count = self.lessons.taste, row_count(self.model)
         if not self.hidden:
             return whole
+        if not self.has_lists:  # All that was learned came from the hidden lists.
+            return taste_from(self.model, whole.tags, Lists.of([]))
         twins = [whole.lists.twins(rows, count) for rows in self.rows.lists(self.hidden).each()]
         return whole.without(np.concatenate([np.empty(0, int), *twins]))
 

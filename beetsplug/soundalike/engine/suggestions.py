@@ -26,7 +26,7 @@ from .held import Held
 from .snapshot import Snapshot
 from .verifying import Verifier
 
-POOR_ONES = "a variety of 0 lists poor ones too"
+NONE_GOOD = "no track that is left is a good match"
 
 
 class Request(NamedTuple):
@@ -80,7 +80,7 @@ class Suggestions(list[Suggestion]):
     shortfall: str = ""
     """A sentence, if they ran out before the count or the length that was asked for."""
     left_poor_ones: bool = False
-    """Whether that was because the rest are poor matches."""
+    """Whether it is short or empty because the rest are poor matches."""
 
 
 class Scene:
@@ -141,16 +141,12 @@ class Goal:
 
     def has_poor_ones_left(self, scene: Scene) -> bool:
         """Whether the list would have gone on but for the least match."""
-        if not scene.request.rules.variety:
-            return False
-        poor = np.setdiff1d(scene.rows(), scene.relevance.good_rows())
-        return bool(_chosen(scene, poor, replace(scene.request.rules, count=1)))
+        rows, rules = scene.rows(), replace(scene.request.rules, count=1)
+        return bool(_chosen(scene, rows[~scene.relevance.is_good(rules)[rows]], rules))
 
     def why_empty(self, scene: Scene, scores: Floats) -> str:
         if scene.request.candidates == set():
             return "no track matches the filter; widen it"
-        if self.has_poor_ones_left(scene):
-            return f"no good match is left; {POOR_ONES}"
         if _best_tracks(scene, Rules(count=1, variety=0)):
             if _best_tracks(scene, replace(scene.request.rules, seconds=inf)):
                 return "no track that belongs here is short enough for the time that is left"
@@ -183,10 +179,11 @@ def suggest(db: Database, snapshots: Held[Snapshot], request: Request, goal: Goa
     by_id = {seed.id: seed for seed in scene.seeds}
     found.seeds = [by_id[i] for i in request.seeds if i in by_id]
     found.unusable, found.missing = verifier.unusable, verifier.missing
+    is_short = _is_short(request.rules, choices)
+    found.left_poor_ones = is_short and goal.has_poor_ones_left(scene)
     if not found:
-        found.why_empty = goal.why_empty(scene, scores)
-    elif _is_short(request.rules, choices):
-        found.left_poor_ones = goal.has_poor_ones_left(scene)
+        found.why_empty = NONE_GOOD if found.left_poor_ones else goal.why_empty(scene, scores)
+    elif is_short:
         found.shortfall = _shortfall(request.rules, found)
     return found
 
@@ -200,7 +197,8 @@ def _usable_part(request: Request, verifier: Verifier) -> Request:
 
 
 def _best_tracks(scene: Scene, rules: Rules) -> list[Choice]:
-    return _chosen(scene, scene.relevance.good_rows() if rules.variety else scene.rows(), rules)
+    rows = scene.rows()
+    return _chosen(scene, rows[scene.relevance.is_good(rules)[rows]], rules)
 
 
 def _chosen(scene: Scene, rows: Ints, rules: Rules) -> list[Choice]:
@@ -235,7 +233,7 @@ def _is_short(rules: Rules, choices: Sequence[Choice]) -> bool:
 
 def _shortfall(rules: Rules, found: Suggestions) -> str:
     if found.left_poor_ones:
-        return f"Good matches ran out after {counted(len(found), 'track')}: {POOR_ONES}."
+        return f"Good matches ran out after {counted(len(found), 'track')}."
     minutes = counted(round(sum(one.track.length for one in found) / 60), "minute")
     lasting = f", of {minutes} in all," if rules.seconds < inf else ""
     return f"Only {counted(len(found), 'more track')}{lasting} could be found."

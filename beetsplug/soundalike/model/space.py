@@ -9,16 +9,14 @@ import numpy as np
 from ..arrays import Floats, Ints
 
 DIMENSIONS = 96
-SHRINKAGE = 0.3
+SHRINKAGE = 0.15
 SCATTER_NEIGHBOURS = 3
 
 STYLE_DIMENSIONS = 24
-STYLE_SHARE = 0.2
+STYLE_SHARE = 0.15
 LEAST_HEARD = 0.5  # With fewer embeddings than this share, most would be guesses.
 GUESS_RIDGE = 300
 
-PULLING_NEIGHBOURS = 5
-PULL = 1.25
 HUB_NEIGHBOURS = 10
 SAME_TRACK = 0.999
 
@@ -41,9 +39,7 @@ class SoundSpace(NamedTuple):
     style_axes: Floats
     """The embedding's own main axes, which are best at telling one kind of music from another."""
     landmarks: Floats
-    """The fitted tracks' coordinates along both, toward which tracks are pulled."""
-    pulled_landmarks: Floats
-    """Their final places, against which hubs are measured."""
+    """The fitted tracks' coordinates along both, against which hubs are measured."""
 
     @classmethod
     def within(cls, model: Mapping[str, Floats]) -> "SoundSpace":
@@ -77,8 +73,7 @@ class SoundSpace(NamedTuple):
         others, style = np.hsplit(tracks, [plain])
         guess = np.linalg.solve(others.T @ others + GUESS_RIDGE * np.eye(plain), others.T @ style)
         style_axes = _axes(style, np.eye(style.shape[1]), shifts[:, plain:])[:, :STYLE_DIMENSIONS]
-        landmarks = _coordinates(tracks, axes, style_axes)
-        return cls(knots, centre, guess, axes, style_axes, landmarks, _pulled(landmarks, landmarks))
+        return cls(knots, centre, guess, axes, style_axes, _coordinates(tracks, axes, style_axes))
 
     def project(self, halves: Floats) -> Floats:
         """Return unit vectors, shape (tracks, dimensions)."""
@@ -88,11 +83,11 @@ class SoundSpace(NamedTuple):
         others, style = np.hsplit(tracks, [len(self.guess)])
         unheard = ~has_embedding(halves)
         style[unheard] = others[unheard] @ self.guess
-        return _pulled(_coordinates(tracks, self.axes, self.style_axes), self.landmarks)
+        return _coordinates(tracks, self.axes, self.style_axes)
 
     def hubness(self, vectors: Floats) -> Floats:
         """How close each track is to its nearest landmarks. A hub is close to many."""
-        return _hubness(vectors @ self.pulled_landmarks.T)
+        return _hubness(vectors @ self.landmarks.T)
 
 
 def has_embedding(halves: Floats) -> np.ndarray:
@@ -138,23 +133,11 @@ def _coordinates(tracks: Floats, axes: Floats, style_axes: Floats) -> Floats:
     return unit(np.hstack(parts))
 
 
-def _pulled(vectors: Floats, landmarks: Floats) -> Floats:
-    """Add some of what a track's neighbours are like, which its own excerpts show only roughly."""
-    cosines = _to_others(vectors @ landmarks.T)
-    nearest = _greatest(cosines, PULLING_NEIGHBOURS)
-    pulls = np.take_along_axis(cosines, nearest, axis=1).clip(0) * (PULL / PULLING_NEIGHBOURS)
-    return unit(vectors + (pulls[..., None] * landmarks[nearest]).sum(axis=1))
-
-
 def _hubness(cosines: Floats) -> Floats:
-    count = min(HUB_NEIGHBOURS, cosines.shape[1])
-    hubness: Floats = np.partition(_to_others(cosines), -count)[:, -count:].mean(axis=1)
+    others = np.where(cosines < SAME_TRACK, cosines, 0)
+    count = min(HUB_NEIGHBOURS, others.shape[1])
+    hubness: Floats = np.partition(others, -count)[:, -count:].mean(axis=1)
     return hubness
-
-
-def _to_others(cosines: Floats) -> Floats:
-    """A track that is a landmark must fare as one that is not."""
-    return cosines * (cosines < SAME_TRACK)
 
 
 def _nearest(vectors: Floats) -> Ints:
@@ -162,12 +145,8 @@ def _nearest(vectors: Floats) -> Ints:
     hubness = _hubness(cosines)
     similarity = without_hubs(cosines, hubness, hubness)
     np.fill_diagonal(similarity, -np.inf)
-    return _greatest(similarity, SCATTER_NEIGHBOURS)
-
-
-def _greatest(values: Floats, count: int) -> Ints:
-    count = min(count, values.shape[1])
-    return np.argpartition(values, -count)[:, -count:]
+    count = min(SCATTER_NEIGHBOURS, len(vectors))
+    return np.argpartition(similarity, -count)[:, -count:]
 
 
 def knots_of(values: Floats) -> Floats:

@@ -4,16 +4,18 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats
 from . import signals
 from .collection import Collection
-from .methods import METHODS, Method, Query
+from .methods import Method, Query
 from .methods.blend import Blend, Sound
+from .rules import Rules
 
 # A logistic fit to albums and artists, which benchmarks/kinds.py checks on genres.
-SLOPE = 0.75
-MIDDLING = -3.1
+SLOPE = 1.35
+MIDDLING = -2.95
 LEAST_MATCH = 0.1  # That of a track taken at random.
 GOOD_MATCH = 0.35
 FEWEST_TO_JUDGE = 40  # Fewer tracks may all belong together.
@@ -37,30 +39,33 @@ class Relevance:
 
         The papers' scores are on scales of their own, so the blend judges for them.
         """
-        judge, scores = self.method, self.scores
-        if not isinstance(judge, Sound):
-            judge = Blend()
-            scores = judge.scores(self.collection, self.query._replace(combine=None))
-        odds = SLOPE * judge.log_odds(self.collection) * (scores - np.median(scores)) + MIDDLING
+        scores = self.scores
+        if not isinstance(self.method, Sound):
+            scores = Blend().scores(self.collection, self.query._replace(combine=None))
+        odds = SLOPE * (scores - np.median(scores)) / (scores.std() + 1e-6) + MIDDLING
         matches: Floats = 0.5 + np.tanh(odds / 2) / 2
         return matches
 
-    def good_rows(self) -> Ints:
-        """Whoever names the candidates wants the best of those, however far they are."""
-        if self.query.candidates is not None:
-            return self.query.candidates
-        if len(self.scores) < FEWEST_TO_JUDGE:
-            return np.arange(len(self.scores))
-        return np.flatnonzero(self.matches >= LEAST_MATCH)
+    def is_good(self, rules: Rules) -> NDArray[np.bool_]:
+        """Whether each row matches well enough to be suggested."""
+        least = self._default_least(rules) if rules.min_match is None else rules.min_match
+        return self.matches >= least if least else np.ones(len(self.scores), bool)
 
-    def handicaps(self) -> Floats:
+    def _default_least(self, rules: Rules) -> float:
+        # Whoever names the candidates wants the best of those, however far they are.
+        can_judge = self.query.candidates is None and len(self.scores) >= FEWEST_TO_JUDGE
+        return LEAST_MATCH if rules.variety and can_judge and isinstance(self.method, Sound) else 0
+
+    def handicaps(self) -> Floats | float:
         """These outweigh the rules for artists and albums, which thus give way first."""
+        if not isinstance(self.method, Sound):
+            return 0
         handicaps: Floats = (1 - self.matches / GOOD_MATCH).clip(0) + OFF_TOPIC * self._off_topic()
         return handicaps
 
     def _off_topic(self) -> Floats | float:
         """From 0 to 1 for each row. Only the blend heeds tags."""
-        if self.method is not METHODS["blend"]:
+        if not isinstance(self.method, Blend):
             return 0
         tags = self.collection.taste.tags
         shares = signals.shares(tags.genres, tags.counts.genres, self.query.seeds)

@@ -18,6 +18,8 @@ class Rules:
     """How much a track loses by sounding like one chosen. 0 ends all default filters."""
     per_artist: int | None = None
     """Replaces the default of eight artists in any ten tracks. 0 sets no limit on artists."""
+    min_match: float | None = None
+    """Replaces the default least match, which is one of the default filters."""
     same_album: bool = True
     versions: bool = False
     shuffle_seed: int | None = None

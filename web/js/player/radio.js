@@ -121,7 +121,8 @@ class Radio {
     const heard = [...this.#members, ...this.#dismissed(), ...this.#played.keys()];
     const basis = withPlaylist ? this.#basis : { seeds };
     try {
-      return await suggest({ ...basis, heard, shuffle: newShuffle() }, BATCH);
+      // A poor match is better than silence.
+      return await suggest({ ...basis, heard, shuffle: newShuffle(), min_match: 0 }, BATCH);
     } catch (error) {
       // Another tab has only just deleted it.
       if (withPlaylist && failedWith(error, 404)) return this.#ask(false);

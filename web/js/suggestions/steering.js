@@ -55,7 +55,7 @@ export function currentBasis() {
 }
 
 /**
- * @param {Basis & {heard?: number[], shuffle?: number}} basis
+ * @param {Basis & {heard?: number[], shuffle?: number, min_match?: number}} basis
  * @param {number} count
  * @param {AbortSignal} [signal]
  * @returns {Promise<{suggestions: Suggestion[], note: string}>}

@@ -25,10 +25,6 @@ class Sound(PairwiseMethod):
     def reasons(self, pair: Comparison, query: Query) -> list[Reason]:
         return [pair.alike_in_sound()]
 
-    def log_odds(self, collection: Collection) -> float:
-        """What a score that is greater by 1 adds to the log-odds that a track belongs."""
-        return signals.SIGNALS["sound"].weight
-
 
 class Blend(Sound):
     def affinity(
@@ -37,9 +33,6 @@ class Blend(Sound):
         return _shares(collection) @ signals.measure(
             collection.model, collection.taste, seeds, tracks, how
         )
-
-    def log_odds(self, collection: Collection) -> float:
-        return float(collection.taste.blend.sum())
 
     def closest_seeds(self, collection: Collection, seeds: Rows, tracks: Ints) -> list[int]:
         """By sound, but a seed by the track's own artist first, as the reasons may name that."""

@@ -34,6 +34,7 @@ class Steering(Filtering):
     combine: str | None = None
     shuffle: Id | None = None
     per_artist: Id | None = None
+    min_match: float | None = None
     same_album: bool = True
     versions: bool = False
 
@@ -45,6 +46,7 @@ class Steering(Filtering):
             combine=self.combine,
             shuffle=self.shuffle,
             per_artist=self.per_artist,
+            min_match=self.min_match,
             same_album=self.same_album,
             versions=self.versions,
             explain=explain,
