@@ -18,7 +18,7 @@ from beetsplug.soundalike.model.space import knots_of, normal_scores
 
 TRACKS_A_FOLDER = 20
 # More directions or more weight hide the encoding little better, and hide the music with it.
-LOW_RATE_DIRECTIONS = 8
+LOW_RATE_DIRECTIONS = 3
 LOW_RATE_WEIGHT = 2
 MEAN_WEIGHT = 0.18
 

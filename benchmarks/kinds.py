@@ -22,7 +22,7 @@ from beetsplug.soundalike.recommend.relevance import Relevance
 from beetsplug.soundalike.track import Track
 
 NEAREST = 4
-BANDS = (0, 0.1, 0.3, 0.5, 0.7, 0.9, 1)
+BANDS = (0, 0.1, 0.3, 0.5, 0.7, 1.0)
 
 
 def main() -> None:

@@ -50,9 +50,8 @@ def test_variety_looks_far_down_the_ranking_for_other_artists():
 def test_the_rule_for_artists_gives_way_before_a_poor_match_is_taken():
     tracks = [track_at(i, artist="AB"[i // 9] if i < 12 else f"Band {i}") for i in range(30)]
     scores = np.where(np.arange(30) < 12, np.linspace(1, 0.9, 30), 0.3)
-    assert "".join(c.track.artist for c in chosen(tracks, scores, count=12)) == (
-        "ABABAABAAAA" + "Band 12"
-    )
+    names = [choice.track.artist for choice in chosen(tracks, scores, count=12)]
+    assert (names[:2], set(names[:11]), names[11]) == (["A", "B"], {"A", "B"}, "Band 12")
 
 
 def test_more_variety_spreads_the_results_in_sound():

@@ -9,11 +9,13 @@ import numpy as np
 from ..arrays import Floats, Ints
 
 DIMENSIONS = 96
-SHRINKAGE = 0.15
+SHRINKAGE = 0.3
 SCATTER_NEIGHBOURS = 3
 
 STYLE_DIMENSIONS = 24
-STYLE_SHARE = 0.15
+# By the number of tracks. More finds a kind of music better, and a record worse. The other
+# axes are learned from the library, so in a small one they are rough.
+STYLE_SHARES = {100: 0.4, 300: 0.2}
 LEAST_HEARD = 0.5  # With fewer embeddings than this share, most would be guesses.
 GUESS_RIDGE = 300
 
@@ -73,7 +75,14 @@ class SoundSpace(NamedTuple):
         others, style = np.hsplit(tracks, [plain])
         guess = np.linalg.solve(others.T @ others + GUESS_RIDGE * np.eye(plain), others.T @ style)
         style_axes = _axes(style, np.eye(style.shape[1]), shifts[:, plain:])[:, :STYLE_DIMENSIONS]
-        return cls(knots, centre, guess, axes, style_axes, _coordinates(tracks, axes, style_axes))
+        return cls(
+            knots,
+            centre,
+            guess,
+            axes,
+            style_axes,
+            _coordinates(tracks, axes, style_axes, len(tracks)),
+        )
 
     def project(self, halves: Floats) -> Floats:
         """Return unit vectors, shape (tracks, dimensions)."""
@@ -83,7 +92,7 @@ class SoundSpace(NamedTuple):
         others, style = np.hsplit(tracks, [len(self.guess)])
         unheard = ~has_embedding(halves)
         style[unheard] = others[unheard] @ self.guess
-        return _coordinates(tracks, self.axes, self.style_axes)
+        return _coordinates(tracks, self.axes, self.style_axes, len(self.landmarks))
 
     def hubness(self, vectors: Floats) -> Floats:
         """How close each track is to its nearest landmarks. A hub is close to many."""
@@ -126,11 +135,11 @@ def _axes(tracks: Floats, noise: Floats, shifts: Floats) -> Floats:
     return axes
 
 
-def _coordinates(tracks: Floats, axes: Floats, style_axes: Floats) -> Floats:
+def _coordinates(tracks: Floats, axes: Floats, style_axes: Floats, fitted: int) -> Floats:
     """The cosine of two of these is a mix of their cosines along both sets of axes."""
     style = tracks[:, len(axes) - len(style_axes) :] @ style_axes
-    parts = np.sqrt(1 - STYLE_SHARE) * unit(tracks @ axes), np.sqrt(STYLE_SHARE) * unit(style)
-    return unit(np.hstack(parts))
+    share = np.interp(fitted, list(STYLE_SHARES), list(STYLE_SHARES.values()))
+    return unit(np.hstack([np.sqrt(1 - share) * unit(tracks @ axes), np.sqrt(share) * unit(style)]))
 
 
 def _hubness(cosines: Floats) -> Floats:

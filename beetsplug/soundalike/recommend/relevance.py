@@ -14,15 +14,16 @@ from .methods.blend import Blend, Sound
 from .rules import Rules
 
 # A logistic fit to albums and artists, which benchmarks/kinds.py checks on genres.
-SLOPE = 1.35
+SLOPE = 0.75
 MIDDLING = -2.95
+SAMPLE = 5000
 LEAST_MATCH = 0.1  # That of a track taken at random.
 GOOD_MATCH = 0.35
 FEWEST_TO_JUDGE = 40  # Fewer tracks may all belong together.
 # A topic is the genres of a set that keeps to few, and counts in full where all share one.
 LEAST_AGREEMENT = 0.5
 OFF_TOPIC = 1.6
-UNTAGGED = 0.6  # A track without a genre may be on topic, and counts as this far off.
+JUDGED_BY_RANK = 500
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,9 @@ class Relevance:
         scores = self.scores
         if not isinstance(self.method, Sound):
             scores = Blend().scores(self.collection, self.query._replace(combine=None))
-        odds = SLOPE * (scores - np.median(scores)) / (scores.std() + 1e-6) + MIDDLING
+        lifts = scores - np.median(scores[:SAMPLE])
+        # The median deviation is that of unrelated tracks, however many are related.
+        odds = SLOPE * lifts / (np.median(np.abs(lifts[:SAMPLE])) + 1e-6) + MIDDLING
         matches: Floats = 0.5 + np.tanh(odds / 2) / 2
         return matches
 
@@ -72,6 +75,20 @@ class Relevance:
         agreement = (shares[1:].max(initial=0) - LEAST_AGREEMENT) / (1 - LEAST_AGREEMENT)
         if agreement <= 0:
             return 0
-        on_topic = np.append(1 - UNTAGGED, shares[1:] > 0)
-        off_topic: Floats = agreement * (1 - signals.of_best_genre(on_topic, tags.genres))
+        shares[0] = 0
+        is_off = signals.of_best_genre(shares, tags.genres) == 0
+        off_topic: Floats = agreement * _with_guesses(is_off, tags.genre > 0, self.scores)
         return off_topic
+
+
+def _with_guesses(
+    is_off: NDArray[np.bool_], is_tagged: NDArray[np.bool_], scores: Floats
+) -> Floats:
+    """A track without a genre is on topic as far as the tagged ones that outscore it are."""
+    count, off_topic = min(JUDGED_BY_RANK, len(scores)), is_off.astype(np.float32)
+    best = np.argpartition(-scores, count - 1)[:count]
+    best = best[np.argsort(-scores[best])]
+    tagged = is_tagged[best]
+    share_off = np.cumsum(is_off[best] & tagged) / np.cumsum(tagged).clip(1)
+    off_topic[best[~tagged]] = (4 * share_off[~tagged]).clip(max=1)
+    return off_topic
