@@ -100,7 +100,7 @@ def test_other_excerpts_need_another_analysis(beets):
     beets.configure(excerpts="block")
     assert "no tracks are analysed" in beets.error("similar", "id:1")
     assert "Analysed 48 tracks" in beets.analyze()
-    assert len(beets.ids("similar", "id:1")) == 10
+    assert len(beets.ids("similar", "id:1", "-n", 5)) == 5
     assert beets.sql("SELECT count(*) FROM soundalike_analyses") == [(48,)]
 
 

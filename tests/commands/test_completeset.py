@@ -2,14 +2,14 @@
 
 import itertools
 
-from support.demo import CHIPTUNE, artists
+from support.demo import ANY_MATCH, CHIPTUNE, artists
 from support.playlists import read_playlist
 
 FOG = "Fog Machines/0{} {}.flac"
 
 
 def test_a_time_counts_the_set_too(analysed):
-    assert len(analysed.ids("completeset", "Fog Machines", "-t", 8)) == 11
+    assert len(analysed.ids("completeset", "Fog Machines", "-t", 8, *ANY_MATCH)) == 11
     assert len(analysed.ids("completeset", "Fog Machines", "-t", 8, "-n", 3)) == 3
     short = analysed.run("completeset", "Fog Machines", "-t", 60, "--from", "Slow Tides").stderr
     assert "Only 4 more tracks, of 2 minutes in all, could be found." in short
@@ -17,8 +17,8 @@ def test_a_time_counts_the_set_too(analysed):
 
 
 def test_flow_orders_the_results_the_file_or_the_set_alone(beets):
-    arguments = "completeset", "Fog Machines", "--order", "flow"
-    assert sorted(beets.ids(*arguments)) == sorted(beets.ids(*arguments[:2]))
+    arguments = "completeset", "Fog Machines", *ANY_MATCH, "--order", "flow"
+    assert sorted(beets.ids(*arguments)) == sorted(beets.ids(*arguments[:-2]))
     printed = [one["path"] for one in beets.json(*arguments, "-o", "a.m3u")]
     entries = read_playlist(beets.home / "a.m3u")
     assert [str(beets.home / e.location) for e in entries if e.suggested] == printed

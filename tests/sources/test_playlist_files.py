@@ -8,7 +8,7 @@ import pytest
 from beetsplug.soundalike.standalone.demo import BANDS
 
 from support.audio import encode, song
-from support.demo import FAR_FILE, SEED, SEED_FILE
+from support.demo import ANY_MATCH, FAR_FILE, SEED, SEED_FILE
 from support.playlists import write_list
 
 
@@ -122,7 +122,7 @@ def test_our_own_suggestions_are_not_learned_but_the_users_additions_are(beets):
     )
     path = beets.lists / "a.m3u"
     beets.run("completeset", *SEED, "-o", path)
-    beets.run("completeset", "--playlist", path, "-o", path, "--force")
+    beets.run("completeset", "--playlist", path, "-o", path, "--force", *ANY_MATCH)
     path.write_text(path.read_text() + FAR_FILE + "\n")
     beets.run("move")
     assert FAR_FILE not in path.read_text().splitlines()
