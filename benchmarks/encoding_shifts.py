@@ -13,12 +13,10 @@ from sandbox import files_in
 from treatments import LOUD, LOW_RATE, MONO, halves_of
 
 from beetsplug.soundalike.arrays import Floats
-from beetsplug.soundalike.audio.space_inputs import SHIFTS_FILE
+from beetsplug.soundalike.audio.space_inputs import LOW_RATE_DIRECTIONS, SHIFTS_FILE
 from beetsplug.soundalike.model.space import knots_of, normal_scores
 
 TRACKS_A_FOLDER = 20
-# More directions or more weight hide the encoding little better, and hide the music with it.
-LOW_RATE_DIRECTIONS = 3
 LOW_RATE_WEIGHT = 2
 MEAN_WEIGHT = 0.18
 

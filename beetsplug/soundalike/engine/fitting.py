@@ -1,16 +1,17 @@
 """Keep the stored model in step with the analyses."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 
 from .. import model
 from ..arrays import Floats, places_in
-from ..audio.descriptors import LOGAN, MUSICNN, SHAO, TEXTURE
-from ..audio.space_inputs import encoding_shifts, joined
+from ..audio.descriptors import LOGAN, MUSICNN, SHAO, TEXTURE, musicnn
+from ..audio.space_inputs import LOW_RATE, encoding_shifts, joined
 from ..errors import NotAnalysedError
 from ..model import emd
-from ..store import analyses, models
+from ..store import analyses, models, tracks
 from ..store.cache import Arrays, library_versions
 from ..store.database import Database
 from ..store.models import StoredModel
@@ -62,22 +63,26 @@ def refit(db: Database) -> None:
     versions = library_versions(db)
     if not (ids := analyses.in_order_of_audio(db, analyses.ids_in_use(db))):
         raise NotAnalysedError
-    fitted = fit(*inputs(db, ids[: model.SAMPLE_SIZE]))
+    fitted = fitter(db)(*inputs(db, ids[: model.SAMPLE_SIZE]))
     models.create(
         db, fitted, _placed(db, fitted, ids), tracks=len(ids), files_version=versions.files
     )
 
 
 def inputs(db: Database, ids: list[int]) -> tuple[Floats, Floats]:
-    """Shao's features and the halves, as `fit` and `model.place` take them."""
+    """Shao's features and the halves, as `model.fit` and `model.place` take them."""
     halves = analyses.load(db, TEXTURE, ids)
     if db.settings.musicnn:
         halves = joined(halves, analyses.load_where_stored(db, MUSICNN, ids))
     return analyses.load(db, SHAO, ids), halves
 
 
-def fit(features: Floats, halves: Floats) -> dict[str, Floats]:
-    return model.fit(features, halves, halves.shape[-1] - len(TEXTURE.columns), encoding_shifts())
+def fitter(db: Database) -> Callable[[Floats, Floats], dict[str, Floats]]:
+    return partial(
+        model.fit,
+        embedding=musicnn.EMBEDDING if db.settings.musicnn else 0,
+        shifts=encoding_shifts(tracks.share_below(db, LOW_RATE)),
+    )
 
 
 def _has_gained_embeddings(db: Database, stored: StoredModel) -> bool:

@@ -67,7 +67,7 @@ class Laboratory:
         self.tracks = _one_a_row(every)
         self.tags, self.albums = Tags.of(every, len(ids)), _albums(every)
         self.lists = _distinct(self.rows.lists(read), len(ids))
-        self._inputs = fitting.inputs(db, ids.tolist())
+        self._inputs, self._fit = fitting.inputs(db, ids.tolist()), fitting.fitter(db)
         self.model = self._fitted(np.arange(len(ids)))
 
     def with_lists(self, lists: Lists) -> MemoryCollection:
@@ -87,7 +87,7 @@ class Laboratory:
         return MemoryCollection(fitted, self.tags.without(hidden), lists, self.recordings)
 
     def _fitted(self, rows: Ints) -> Model:
-        return place_all(*self._inputs, fit_on=rows, fit=fitting.fit)
+        return place_all(*self._inputs, fit_on=rows, fit=self._fit)
 
 
 def _distinct(lists: Lists, count: int) -> Lists:

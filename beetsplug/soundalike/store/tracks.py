@@ -169,6 +169,12 @@ def count(db: Database) -> int:
     return int(db.column("SELECT count(*) FROM items")[0])
 
 
+def share_below(db: Database, bitrate: int) -> float:
+    """Of the analysed tracks."""
+    share = f"SELECT total(bitrate BETWEEN 1 AND ?) / max(count(*), 1) FROM {db.linked}"
+    return float(db.column(f"{share} WHERE analysis_id", bitrate)[0])
+
+
 def paths(db: Database) -> dict[str, int]:
     """Each item's id, by its whole path."""
     # Only NUL is in no file's name, and older SQLite cuts text off at it: hence the hex.
