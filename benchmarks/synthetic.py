@@ -15,7 +15,7 @@ from sandbox import library_in, library_of, tracks_of
 
 from beetsplug.soundalike import Soundalike
 from beetsplug.soundalike.audio import Analysis
-from beetsplug.soundalike.audio.descriptors import DESCRIPTORS, LOGAN, MUSICNN, SHAO, TEXTURE
+from beetsplug.soundalike.audio.descriptors import DESCRIPTORS, LOGAN, MUSICNN, PULSE, SHAO, TEXTURE
 from beetsplug.soundalike.audio.descriptors.logan import COEFFICIENTS
 from beetsplug.soundalike.model import emd
 from beetsplug.soundalike.store import analyses, files
@@ -85,6 +85,7 @@ def _tracks(real: Real, rng: np.random.Generator) -> Iterator[Made]:
                 signature = signatures[scene] * rng.lognormal(0, 0.1, LOGAN.shape)
                 signature[:, 1 : 1 + COEFFICIENTS] += values[-COEFFICIENTS:] - timbres[scene]
                 made = {SHAO.name: values[:width], TEXTURE.name: halves, LOGAN.name: signature}
+                made[PULSE.name] = real[PULSE.name][rng.integers(len(flat))]
                 made[MUSICNN.name] = (
                     real[MUSICNN.name][scene] + rng.normal(0, 4, MUSICNN.shape)
                 ).clip(-127, 127)

@@ -4,9 +4,9 @@ To add a descriptor, write a module that defines a `DESCRIPTOR`, and list it her
 measures it for every track, and no other again. Storage, exports and the cluster carry it.
 """
 
-from . import logan, musicnn, shao, texture
+from . import logan, musicnn, pulse, shao, texture
 
 SHAO, TEXTURE, LOGAN = shao.DESCRIPTOR, texture.DESCRIPTOR, logan.DESCRIPTOR
-MUSICNN = musicnn.DESCRIPTOR
+MUSICNN, PULSE = musicnn.DESCRIPTOR, pulse.DESCRIPTOR
 
-DESCRIPTORS = [SHAO, TEXTURE, LOGAN, MUSICNN]
+DESCRIPTORS = [SHAO, TEXTURE, LOGAN, MUSICNN, PULSE]
