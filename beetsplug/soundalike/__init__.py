@@ -6,15 +6,17 @@ Every beets command loads this module, so it imports nothing heavy.
 from __future__ import annotations
 
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
 from beets.dbcore import types
 from beets.library import Item
-from beets.plugins import BeetsPlugin
+from beets.plugins import BeetsPlugin, find_plugins
 
 from .commands import options, similar_query, tell
 from .errors import SoundalikeError
 from .settings import DEFAULTS, Settings
+from .store import fields
 
 if TYPE_CHECKING:
     from beets.library import Album, LibModel, Library
@@ -34,7 +36,6 @@ def __getattr__(name: str) -> type[Soundalike]:
 
 
 class SoundalikePlugin(BeetsPlugin):
-    item_queries: ClassVar = {"similar": similar_query.SimilarQuery}
     item_types: ClassVar = {"similarity": types.Float(digits=3)}
 
     def __init__(self) -> None:
@@ -42,6 +43,14 @@ class SoundalikePlugin(BeetsPlugin):
         self.config.add(DEFAULTS)
         self.config["password"].redact = True
         self.template_fields["similarity"] = similar_query.similarity
+        self.template_fields.update(
+            {name: partial(fields.value_of, name) for name in fields.FIELDS}
+        )
+        self.item_queries = dict.fromkeys(fields.FIELDS, fields.MeasuredQuery) | {
+            "similar": similar_query.SimilarQuery
+        }
+        self.register_listener("pluginload", self._give_way)
+        self.register_listener("library_opened", fields.note_library)
         self.register_listener("library_opened", similar_query.note_library)
         # Before any other plugin's listener, whatever their order in the configuration.
         self.listeners["database_change"].insert(0, similar_query.note_change)
@@ -58,6 +67,12 @@ class SoundalikePlugin(BeetsPlugin):
 
     def commands(self) -> list[Subcommand]:
         return options.commands()
+
+    def _give_way(self) -> None:
+        """beets refuses two plugins that compute one field, as `inline` may for a user."""
+        theirs = {name for one in find_plugins() if one is not self for name in one.template_fields}
+        for name in theirs & fields.FIELDS.keys():
+            del self.template_fields[name], self.item_queries[name]
 
     def _note_change(self, lib: Library, model: LibModel) -> None:
         self._tags_changed = True

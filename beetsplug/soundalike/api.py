@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import random
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
@@ -12,7 +13,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO, TypedDict
 import confuse
 
 from . import limits
-from .engine import selections, snapshot, tracklists
+from .engine import listening, selections, snapshot, tracklists
 from .engine.held import Held
 from .engine.index import Index
 from .engine.suggestions import Goal, Request, Suggestion, Suggestions, suggest
@@ -21,7 +22,7 @@ from .errors import NotAnalysedError, OptionError, SoundalikeError
 from .recommend import outliers
 from .recommend.methods import METHODS
 from .recommend.rules import Rules
-from .settings import Settings
+from .settings import Recipe, Settings
 from .sources import updating
 from .sources.updating import Care
 from .store import files, tracks
@@ -53,6 +54,7 @@ if TYPE_CHECKING:
 __all__ = ["Options", "Soundalike", "SoundalikeError", "Suggestion", "Suggestions", "Tracklist"]
 
 DEFAULT_COUNT = 10
+JOURNEY_COUNT = 12
 RESIDENT_SECONDS = 120
 
 
@@ -70,6 +72,7 @@ class Options(TypedDict, total=False):
     shuffle: int | None
     method: str
     combine: str | None
+    listening: bool
     explain: bool
 
 
@@ -166,11 +169,17 @@ class Soundalike:
     # Suggesting.
 
     def similar(
-        self, seeds: Selection, n: int = DEFAULT_COUNT, **options: Unpack[Options]
+        self,
+        seeds: Selection,
+        n: int | None = None,
+        *,
+        minutes: float | None = None,
+        **options: Unpack[Options],
     ) -> Suggestions:
         """What sounds like these tracks, from other albums unless `same_album`."""
         options.setdefault("same_album", False)
-        return self._suggest(self._request(seeds, n, **options), Goal())
+        seconds = None if minutes is None else 60 * limits.MIX_MINUTES.check("minutes", minutes)
+        return self._fill(seeds, n, seconds, options)
 
     def complete(
         self,
@@ -183,16 +192,13 @@ class Soundalike:
         """What belongs with a set: `n` tracks, or enough to bring the whole to `minutes`."""
         given = self.tracklist(tracks)
         if minutes is None:
-            return self._suggest(
-                self._request(given, DEFAULT_COUNT if n is None else n, **options), Goal()
-            )
-        request = self._request(given, limits.MOST_FILTERED if n is None else n, **options)
+            return self._fill(given, n, None, options)
         seconds = given.seconds()
         if (left := 60 * limits.MINUTES.check("minutes", minutes) - seconds) <= 0:
             raise OptionError(
                 "minutes", f"counts the set too: give more than {seconds / 60:,.0f} minutes"
             )
-        return self._suggest(request._replace(rules=replace(request.rules, seconds=left)), Goal())
+        return self._fill(given, n, left, options)
 
     def similar_albums(
         self, seeds: Selection, n: int = DEFAULT_COUNT, **options: Unpack[Options]
@@ -233,13 +239,14 @@ class Soundalike:
         self,
         start: Selection,
         end: Selection,
-        n: int = 12,
+        n: int = JOURNEY_COUNT,
         *,
+        minutes: float | None = None,
         within: Selection = None,
         heard: Selection = None,
         variety: float | None = None,
     ) -> Suggestions:
-        """Exactly `n` tracks, with both ends, that move gradually from one to the other."""
+        """Exactly `n` tracks, or about `minutes` of them, that move gradually between two."""
         from .engine.goals import Journey
 
         limits.JOURNEY_TRACKS.check("n", n)
@@ -248,33 +255,65 @@ class Soundalike:
         request = self._request(
             seeds, n, within=within, heard=heard, variety=variety, explain=False
         )
-        return self._suggest(request, Journey(starts, ends))
+        seconds = None if minutes is None else 60 * limits.MIX_MINUTES.check("minutes", minutes)
+        return self._suggest(request, Journey(starts, ends, seconds))
 
-    def order(self, tracks: Selection, *, after: Selection = None) -> Tracklist:
+    def order(self, tracks: Selection, *, after: Selection = None, dj: bool = False) -> Tracklist:
         """Put tracks in an order that plays well, following on from the last of `after`."""
         last = next(reversed(self.ids(after)), None)
-        return tracklists.in_flow(self.snapshots, self.tracklist(tracks), last)
+        return tracklists.in_flow(self.snapshots, self.tracklist(tracks), last, dj=dj)
+
+    def mix(
+        self,
+        within: Selection = None,
+        n: int | None = None,
+        *,
+        minutes: float | None = None,
+        familiar: float | None = None,
+        variety: float | None = None,
+        shape: str | None = None,
+        order: str = "flow",
+        seed: int | None = None,
+    ) -> Mix:
+        """A playlist with no seed track, from these tracks or all. Only a `seed` repeats one."""
+        from .engine.mixes import one
+
+        count = n if n is None else limits.MIX_TRACKS.check("n", n)
+        recipe = Recipe(tracks=count, minutes=minutes, variety=variety, shape=shape, order=order)
+        recipe = recipe if familiar is None else recipe._replace(familiar=familiar)
+        seed = random.getrandbits(32) if seed is None else limits.NOT_NEGATIVE.check("seed", seed)
+        candidates = None if within is None else set(self.ids(within))
+        return one(self._db, self.snapshots, candidates, recipe.checked(), seed)
 
     def mixes(
         self, n: int = 5, *, tracks: int = 25, seed: int | None = None, numbered: bool = False
     ) -> list[Mix]:
-        """Mixes from different parts of the library, drawn by the date or by `seed`."""
-        from .engine.mixes import draw
+        """The day's mixes, or those of `seed`: `n` by taste, then those by listening and recipe."""
+        from .engine.mixes import daily
 
-        count = limits.MIXES.check("n", n)
+        count, size = limits.MIXES.check("n", n), limits.MIX_TRACKS.check("tracks", tracks)
         seed = date.today().toordinal() if seed is None else limits.NOT_NEGATIVE.check("seed", seed)
-        size = limits.MIX_TRACKS.check("tracks", tracks)
-        rules = Rules(count=size, variety=self.settings.variety, shuffle_seed=seed)
-        drawn = draw(self._db, self.snapshots, count, rules)
-        if numbered:
-            return [mix._replace(name=f"Mix {number}") for number, mix in enumerate(drawn, 1)]
-        return drawn
+        return daily(self._db, self.snapshots, count, size, seed, numbered=numbered)
 
     def write_mixes(self, mixes: Sequence[Mix]) -> list[Path]:
         """Put these in place of the earlier mixes in the playlist folder."""
-        from .engine.mixes import write
+        from .engine.mix_files import write
 
         return write(self._db, mixes)
+
+    # Listening.
+
+    def record(self, track: Selection, event: str) -> None:
+        """Note that tracks were "played" through, "skipped", "liked" or "unliked"."""
+        for item_id in self.ids(track):
+            listening.record(self._db, item_id, limits.one_of("event", event, listening.EVENTS))
+        self.snapshots.expire()
+
+    def forget(self) -> int:
+        """Clear all that `record` has noted, and return on how many tracks that was."""
+        count = listening.forget(self._db)
+        self.snapshots.expire()
+        return count
 
     # Naming tracks.
 
@@ -389,6 +428,7 @@ class Soundalike:
         shuffle: int | None = None,
         method: str = "blend",
         combine: str | None = None,
+        listening: bool = False,
         explain: bool = True,
     ) -> Request:
         """The one place where options are checked and become a request."""
@@ -403,11 +443,11 @@ class Soundalike:
             )
         rules = Rules(
             count=limits.POSITIVE.check("n", n),
-            variety=limits.VARIETY.check(
+            variety=limits.SHARE.check(
                 "variety", self.settings.variety if variety is None else variety
             ),
             per_artist=per_artist and limits.NOT_NEGATIVE.check("per_artist", per_artist),
-            min_match=min_match and limits.MATCH.check("min_match", min_match),
+            min_match=min_match and limits.SHARE.check("min_match", min_match),
             same_album=same_album,
             versions=versions,
             shuffle_seed=shuffle and limits.NOT_NEGATIVE.check("shuffle", shuffle),
@@ -429,7 +469,16 @@ class Soundalike:
             explain=explain,
             heard=[*self.ids(heard), *members, *dismissed],
             own_sources=given.sources,
+            listening=listening,
         )
+
+    def _fill(
+        self, seeds: Selection, n: int | None, seconds: float | None, options: Options
+    ) -> Suggestions:
+        usual = limits.MOST_FILTERED if seconds else DEFAULT_COUNT
+        request = self._request(seeds, usual if n is None else n, **options)
+        rules = replace(request.rules, seconds=seconds or request.rules.seconds)
+        return self._suggest(request._replace(rules=rules), Goal())
 
     def _suggest(self, request: Request, goal: Goal) -> Suggestions:
         return suggest(self._db, self.snapshots, request, goal)
@@ -452,6 +501,5 @@ class Soundalike:
             return snapshot.take(self._db, earlier=earlier, same_tags=False)
         taken = snapshot.take(self._db, Care.QUICK if earlier else Care.EVERY_TRACK, earlier)
         taken.model.load_all()
-        if taken.has_lists:
-            _ = taken.taste
+        _ = taken.taste
         return taken

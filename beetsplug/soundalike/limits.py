@@ -31,7 +31,8 @@ class Limit(NamedTuple):
 POSITIVE = Limit(1)
 NOT_NEGATIVE = Limit(0)
 MINUTES = Limit(0, kind=Real)
-VARIETY = MATCH = Limit(0, 1, Real)
+MIX_MINUTES = Limit(1, 2000, Real)
+SHARE = Limit(0, 1, Real)
 CONFIDENCE = Limit(0.5, 1, Real)
 JOURNEY_TRACKS = Limit(2, 200)
 MIXES = Limit(1, 50)
@@ -39,6 +40,9 @@ MIX_TRACKS = Limit(1, 500)
 PORT = Limit(0, 65_535)
 # The filters and the flow order compare each track with each other one.
 MOST_FILTERED = MOST_ORDERED = 5000
+
+ORDERS = ("score", "flow", "dj")
+SHAPES = ("rise", "fall", "peak")
 
 M3U_EXTENSIONS = {".m3u", ".m3u8"}
 PLAYLIST_EXTENSIONS = {*M3U_EXTENSIONS, ".pls", ".xspf"}

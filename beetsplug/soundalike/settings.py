@@ -1,13 +1,15 @@
 """The plugin's configuration, checked once."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import beets
 import confuse
 
 from . import limits
+from .errors import OptionError
 from .limits import Limit
 
 DEFAULTS = {
@@ -23,6 +25,9 @@ DEFAULTS = {
     "playlists": None,
     "playlists_ignore": [],
     "history": [],
+    "record_listens": True,
+    "mixes": {},
+    "mix_folder": None,
     "exclude": [],
     "similar_limit": 50,
     "host": "127.0.0.1",
@@ -31,12 +36,39 @@ DEFAULTS = {
     "hostnames": [],
 }
 URL_PREFIX = "file:///"
+RECIPE_LIMITS = {
+    "tracks": limits.MIX_TRACKS,
+    "minutes": limits.MIX_MINUTES,
+    "familiar": limits.SHARE,
+    "variety": limits.SHARE,
+}
 BASES = ("playlist", "library", "absolute")
 
 
 class Tended(NamedTuple):
     folder: Path
     relative_to: str
+
+
+class Recipe(NamedTuple):
+    """What is asked of a mix."""
+
+    query: str = ""
+    tracks: int | None = None
+    minutes: float | None = None
+    familiar: float = 0.75
+    variety: float | None = None
+    shape: str | None = None
+    order: str = "flow"
+
+    def checked(self) -> "Recipe":
+        for name, limit in RECIPE_LIMITS.items():
+            if (value := getattr(self, name)) is not None:
+                limit.check(name, value)
+        limits.one_of("order", self.order, limits.ORDERS)
+        if self.shape is not None:
+            limits.one_of("shape", self.shape, limits.SHAPES)
+        return self
 
 
 class Settings(NamedTuple):
@@ -56,6 +88,9 @@ class Settings(NamedTuple):
     playlists: list[Path]
     playlists_ignore: list[str]
     history: list[Path]
+    record_listens: bool
+    mixes: dict[str, Recipe]
+    mix_folder: Path | None
     exclude: list[str]
     similar_limit: int
     host: str
@@ -75,7 +110,7 @@ class Settings(NamedTuple):
         """From beets' configuration, whether or not the plugin is loaded."""
         config = section("soundalike")
         config.add(DEFAULTS)
-        _check_names(config)
+        _check_names(config, DEFAULTS)
         prefix = _text(config["prefix"])
         if prefix.rstrip("/") == "file:":
             prefix = URL_PREFIX
@@ -85,7 +120,7 @@ class Settings(NamedTuple):
             timeout=_number(config["timeout"], Limit(1, 86_400)),
             excerpts=config["excerpts"].as_choice(["spread", "block"]),
             musicnn=_switch_or_path(config["musicnn"]),
-            variety=_number(config["variety"], limits.VARIETY),
+            variety=_number(config["variety"], limits.SHARE),
             variety_field=_word(config["variety_field"]),
             relative_to=_base(config["relative_to"], prefix),
             tended=None if prefix or config["relative_to"].get() else _tended(),
@@ -93,6 +128,11 @@ class Settings(NamedTuple):
             playlists=_playlist_paths(config),
             playlists_ignore=[view.as_str() for view in _each(config["playlists_ignore"])],
             history=[view.as_path() for view in _each(config["history"])],
+            record_listens=config["record_listens"].get(confuse.TypeTemplate(bool)),
+            mixes=_recipes(config["mixes"]),
+            mix_folder=None
+            if config["mix_folder"].get() is None
+            else config["mix_folder"].as_path(),
             exclude=[text for view in _each(config["exclude"]) if (text := view.as_str().strip())],
             similar_limit=_whole(config["similar_limit"], Limit(1, limits.MOST_FILTERED)),
             host=_word(config["host"]),
@@ -113,14 +153,36 @@ def section(plugin: str) -> confuse.ConfigView:
     return copy[plugin]
 
 
-def _check_names(config: confuse.ConfigView) -> None:
+def _check_names(config: confuse.ConfigView, known: Collection[str]) -> None:
     """A mistyped `exclude` or `password` would otherwise do nothing, unseen."""
-    for name in set(config.keys()) - set(DEFAULTS):
+    for name in set(config.keys()) - set(known):
         from difflib import get_close_matches
 
-        close = get_close_matches(str(name), DEFAULTS, 1)
+        close = get_close_matches(str(name), known, 1)
         cure = f": did you mean {close[0]}?" if close else ""
         raise confuse.ConfigValueError(f"{config.name}.{name} is not a setting{cure}")
+
+
+def _recipes(view: confuse.ConfigView) -> dict[str, Recipe]:
+    """A recipe is a query, or has the fields of `Recipe`."""
+    recipes = {}
+    for name, one in view.items():
+        if isinstance(one.get(), str | None):
+            recipes[str(name)] = Recipe(_text(one))
+            continue
+        _check_names(one, Recipe._fields)
+        given = {key: part for key, part in one.items() if part.get() is not None}
+        values: dict[str, Any] = {
+            key: (_whole if key == "tracks" else _number)(part, RECIPE_LIMITS[key])
+            if key in RECIPE_LIMITS
+            else _text(part)
+            for key, part in given.items()
+        }
+        try:
+            recipes[str(name)] = Recipe(**values).checked()
+        except OptionError as error:
+            raise confuse.ConfigValueError(f"{one.name}.{error}") from error
+    return recipes
 
 
 def _text(view: confuse.ConfigView) -> str:

@@ -57,6 +57,12 @@ class Track(NamedTuple):
     sound_seconds: float = 0
     """Its length as analysed, which leaves out long silences."""
     fingerprint: bytes = b""
+    tempo: float | None = None
+    key: str = ""
+    energy: float | None = None
+    sounds: str = ""
+    is_liked: bool = False
+    """On the page."""
     path: str = ""
     row: int = -1
     """Its place in a model, which copies of one file share."""

@@ -11,6 +11,6 @@ def test_queries_and_other_commands_load_nothing_heavy(analysed, monkeypatch):
     query = loaded("similar", "id:1")
     assert "beetsplug.soundalike.engine.suggestions" in query
     assert not query & {"av", "scipy", "pywt", "pebble", "soundfile", "tqdm", "msgspec", "pylmcf"}
-    assert not loaded("ls", "id:1") & {
-        f"beetsplug.soundalike.{name}" for name in ("api", "engine", "store")
+    assert not loaded("ls", "tempo:1..", "sounds:calm") & {
+        f"beetsplug.soundalike.{name}" for name in ("api", "engine", "store.database", "arrays")
     }

@@ -3,37 +3,37 @@
 import numpy as np
 
 from ..arrays import Floats
+from ..names.sounds import LEAST_CHANCES
 from .descriptors import TEXTURE, musicnn
 
-# Each word, MusiCNN's tag for it, and the least chance at which the word is true. Listeners give
-# a mood far less often than a genre, so the chances of moods are always small.
+# The word for each of MusiCNN's tags that tells tracks apart.
 TAGGED = {
-    "mellow": ("mellow", 0.03),
-    "acoustic": ("acoustic", 0.05),
-    "chilled": ("chillout", 0.1),
-    "easy-going": ("easy listening", 0.03),
-    "sad": ("sad", 0.018),
-    "cheerful": ("happy", 0.006),
-    "danceable": ("dance", 0.07),
-    "ambient": ("ambient", 0.2),
-    "instrumental": ("instrumental", 0.17),
-    "experimental": ("experimental", 0.13),
-    "electronic": ("electronic", 0.25),
-    "heavy": ("metal", 0.12),
-    "punky": ("punk", 0.25),
-    "jazzy": ("jazz", 0.2),
-    "bluesy": ("blues", 0.2),
-    "folky": ("folk", 0.12),
-    "funky": ("funk", 0.08),
-    "soulful": ("soul", 0.1),
-    "poppy": ("pop", 0.15),
-    "vintage": ("oldies", 0.06),
-    "rock": ("rock", 0.3),
-    "classic rock": ("classic rock", 0.11),
-    "indie": ("indie", 0.18),
-    "country": ("country", 0.15),
-    "hip-hop": ("hip-hop", 0.12),
-    "female-fronted": ("female vocalists", 0.2),
+    "mellow": "mellow",
+    "acoustic": "acoustic",
+    "chilled": "chillout",
+    "easy-going": "easy listening",
+    "sad": "sad",
+    "cheerful": "happy",
+    "danceable": "dance",
+    "ambient": "ambient",
+    "instrumental": "instrumental",
+    "experimental": "experimental",
+    "electronic": "electronic",
+    "heavy": "metal",
+    "punky": "punk",
+    "jazzy": "jazz",
+    "bluesy": "blues",
+    "folky": "folk",
+    "funky": "funk",
+    "soulful": "soul",
+    "poppy": "pop",
+    "vintage": "oldies",
+    "rock": "rock",
+    "classic rock": "classic rock",
+    "indie": "indie",
+    "country": "country",
+    "hip-hop": "hip-hop",
+    "female-fronted": "female vocalists",
 }
 # The words for the low and the high end of each of `_scales`.
 OPPOSITES = (
@@ -45,7 +45,6 @@ OPPOSITES = (
     ("dense", "spacious"),
 )
 WORDS = (*TAGGED, *(word for pair in OPPOSITES for word in pair))
-LEAST_CHANCES = np.array([least for _, least in TAGGED.values()])
 # The texture's scales are true only beside the rest of a library, so they count for less.
 SCALE_WEIGHT = 0.8
 LEAST_STRENGTH = 0.4
@@ -55,7 +54,7 @@ MOST_OF_THEM = 0.6
 def measure(textures: Floats, heard: Floats) -> Floats:
     """Take the stored texture and MusiCNN values, and return shape (tracks, `WORDS`)."""
     chances, scales = musicnn.chances_of(heard), _scales(textures.mean(axis=1, dtype=float))
-    tagged = [np.log(chances[tag]) for tag, _ in TAGGED.values()]
+    tagged = [np.log(chances[tag]) for tag in TAGGED.values()]
     return np.column_stack([*tagged, *(sign * scale for scale in scales for sign in (-1, 1))])
 
 
@@ -67,7 +66,7 @@ def strengths(values: Floats, library: Floats) -> Floats:
     known = np.ma.masked_invalid(library)
     scores = (values - known.mean(axis=0).filled(0)) / (known.std(axis=0).filled(1) + 1e-6)
     tagged, scales = np.hsplit(scores, [len(TAGGED)])
-    is_true = values[:, : len(TAGGED)] >= np.log(LEAST_CHANCES)
+    is_true = values[:, : len(TAGGED)] >= np.log([LEAST_CHANCES[tag] for tag in TAGGED.values()])
     return np.hstack([np.where(is_true, tagged, 0), SCALE_WEIGHT * scales]).clip(0)
 
 

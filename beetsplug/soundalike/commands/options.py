@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 EXAMPLES = {
     "similar": "artist:Portishead title:Roads",
     "completeset": "--playlist run.m3u -o longer.m3u",
+    "mix": "sounds:calm -t 90 -o calm.m3u",
     "journey": "--start title:Roads --end title:Porcelain",
 }
 
@@ -90,16 +91,19 @@ ACTIONS = {
         "suggesting:mixes",
         "write the day's mixes to the playlist folder",
         options=[
-            number("-n", dest="limit", default=5, help="how many mixes (default: 5)"),
+            number("-n", dest="limit", default=5, help="how many mixes by taste (default: 5)"),
             number("--tracks", default=25, help="how many tracks in each (default: 25)"),
             number("--seed", help="draw by this number, not by the date"),
             flag("--numbered", help="name the files Mix 1, Mix 2 and so on, the same each day"),
             PRETEND,
         ],
     ),
+    "forget": Action(
+        "upkeep:forget", "clear the plays, skips and likes that the page recorded", options=[YES]
+    ),
     "tag": Action(
         "upkeep:tag",
-        "propose a genre or other label for tracks that lack one",
+        "propose a genre, another label, bpm or initial_key for tracks that lack one",
         "FIELD [QUERY]",
         [
             option(
@@ -140,7 +144,7 @@ def commands() -> list[Subcommand]:
     )
     soundalike.parser.disable_interspersed_args()
     soundalike.func = _run_action
-    return [soundalike, similar(), _completeset(), _journey()]
+    return [soundalike, similar(), _completeset(), _mix(), _journey()]
 
 
 def _run_action(lib: Library, _: optparse.Values, args: list[str]) -> None:
@@ -167,6 +171,7 @@ def similar() -> Subcommand:
     command = _command("similar", "QUERY", "list what sounds like a track, album or artist")
     add = command.parser.add_option
     add("-a", "--album", action="store_true", help="match albums, and list albums")
+    add("-t", "--time", type="float", metavar="MINUTES", help="list this much music")
     add("--artists", action="store_true", help="list artists")
     add("--same-album", action="store_true", default=False, help="allow the seeds' own albums")
     _add_listing(command.parser, "how many results (default: 10)")
@@ -189,13 +194,30 @@ def _completeset() -> Subcommand:
     return command
 
 
+def _mix() -> Subcommand:
+    command = _command("mix", "[QUERY]", "list a playlist from these tracks, or from all")
+    add = command.parser.add_option
+    add("-t", "--time", type="float", metavar="MINUTES", help="make it this long")
+    add(
+        "--familiar",
+        type="float",
+        metavar="0..1",
+        help="the share of tracks that you have played and like (default: 0.75)",
+    )
+    add("--shape", metavar="HOW", help="let the energy rise, fall or peak")
+    add("--order", default="flow", metavar="HOW", help="flow (default), dj or score")
+    add("--seed", type="int", metavar="N", help="draw the same mix for the same N")
+    _add_listing(command.parser, "how many tracks (default: 25)")
+    return command
+
+
 def _journey() -> Subcommand:
     command = _command("journey", "--start QUERY --end QUERY", "list a gradual path between songs")
     add = command.parser.add_option
     add("--start", action="append", metavar="QUERY", help="the first track")
     add("--end", action="append", metavar="QUERY", help="the last track")
-    _add_listing(command.parser, "how many tracks, with both ends (default: %default)")
-    command.parser.set_default("limit", 12)
+    add("-t", "--time", type="float", metavar="MINUTES", help="make it about this long")
+    _add_listing(command.parser, "how many tracks, with both ends (default: 12)")
     return command
 
 
@@ -234,7 +256,7 @@ def _add_suggesting(parser: optparse.OptionParser) -> None:
     flag("--versions", help="allow copies and other versions of a song")
     flag("--shuffle", help="make a fresh draw among the good results")
     add("--seed", type="int", metavar="N", help="shuffle, the same way for the same N")
-    add("--order", default="score", metavar="HOW", help="score (default), or flow for listening")
+    add("--order", default="score", metavar="HOW", help="score (default), flow or dj")
     flag("--explain", help="give each suggestion's closest seed, and why")
 
     advanced = parser.add_option_group("advanced")

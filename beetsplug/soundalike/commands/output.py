@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from ..api import Soundalike, Suggestion, Suggestions
 
 MOST_UNMATCHED = 200
+MEASURES = "tempo", "key", "energy", "sounds"
 
 
 def check_output(options: optparse.Values) -> None:
@@ -99,6 +100,7 @@ def _as_json(item: Item, one: Suggestion | None) -> dict[str, Any]:
         "album": item.album,
         "length": round(item.length, 3),
         "path": os.fsdecode(item.path),
+        **{name: item[name] if str(item[name]) else None for name in MEASURES},
         **why,
     }
 

@@ -6,14 +6,17 @@ import sys
 
 from beets import ui
 
-from ..api import DEFAULT_COUNT, Options, Soundalike, Tracklist
+from ..api import DEFAULT_COUNT, JOURNEY_COUNT, Options, Soundalike, Tracklist
 from ..errors import SoundalikeError
-from ..limits import one_of
-from ..phrases import counted, shown
+from ..limits import ORDERS, one_of
+from ..phrases import counted, one_line, shown
 from . import output, tell
 from .options import refuse, user_path
 
-FOR_TRACKS_ONLY = "--explain", "--shuffle", "--seed", "--same-album", "--versions", "--min-match"
+FOR_TRACKS_ONLY = (
+    *("--time", "--explain", "--shuffle", "--seed"),
+    *("--same-album", "--versions", "--min-match"),
+)
 FOR_SUGGESTING = (
     *("--append", "--time", "--from", "--unlike", "--explain", "--variety"),
     *("--per-artist", "--same-album", "--versions", "--shuffle", "--seed", "--min-match"),
@@ -26,8 +29,8 @@ def similar(soundalike: Soundalike, options: optparse.Values, args: list[str]) -
     output.check_output(options)
     count = DEFAULT_COUNT if options.limit is None else options.limit
     steering = _steering(soundalike, options)
-    if options.order == "flow" and (options.album or options.artists):
-        raise SoundalikeError("--order flow orders tracks, not albums or artists")
+    if options.order != "score" and (options.album or options.artists):
+        raise SoundalikeError(f"--order {options.order} orders tracks, not albums or artists")
     if options.album:
         refuse(options, "-a", *FOR_TRACKS_ONLY, "--artists")
         found = soundalike.similar_albums(soundalike.album_ids(args), count, **steering)
@@ -46,15 +49,15 @@ def similar(soundalike: Soundalike, options: optparse.Values, args: list[str]) -
                 ui.print_(one.track.artist)
     else:
         steering["same_album"] = options.same_album
-        found = soundalike.similar(args, count, **steering)
+        found = soundalike.similar(args, options.limit, minutes=options.time, **steering)
         output.tell_basis(soundalike, options, found)
-        tracks = soundalike.order(found) if options.order == "flow" else soundalike.tracklist(found)
+        tracks = _ordered(soundalike, options, soundalike.tracklist(found))
         output.write(options, tracks)
         output.print_tracks(options, tracks, found)
 
 
 def completeset(soundalike: Soundalike, options: optparse.Values, args: list[str]) -> None:
-    if only_order := options.limit == 0 and options.order == "flow":
+    if only_order := options.limit == 0 and options.order != "score":
         refuse(options, "-n 0", *FOR_SUGGESTING, "--outliers")
     if options.append:
         refuse(options, "--append", "--output")
@@ -64,7 +67,7 @@ def completeset(soundalike: Soundalike, options: optparse.Values, args: list[str
     steering = _steering(soundalike, options)
     given = _given_set(soundalike, options, args)
     if only_order:
-        ordered = soundalike.order(given)
+        ordered = _ordered(soundalike, options, given)
         if len(ordered.unusable) == len(set(given.ids)):
             raise SoundalikeError(f"no track of the set can be ordered: {ordered.unusable[0]}")
         output.tell_caveats(soundalike, ordered.unusable)
@@ -72,8 +75,8 @@ def completeset(soundalike: Soundalike, options: optparse.Values, args: list[str
         output.print_tracks(options, ordered)
     elif options.outliers:
         refuse(options, "--outliers", *FOR_SUGGESTING, "--output")
-        if options.combine == "model" or options.order == "flow":
-            raise SoundalikeError("--outliers does not go with --combine model or --order flow")
+        if options.combine == "model" or options.order != "score":
+            raise SoundalikeError("--outliers does not go with --combine model or --order")
         found = soundalike.outliers(
             given, options.limit, method=options.method, combine=options.combine
         )
@@ -89,11 +92,14 @@ def completeset(soundalike: Soundalike, options: optparse.Values, args: list[str
 def journey(soundalike: Soundalike, options: optparse.Values, args: list[str]) -> None:
     if args or not (options.start and options.end):
         raise SoundalikeError("give one query after --start and one after --end, each in quotes")
+    if options.time is not None:
+        refuse(options, "-t", "--limit")
     output.check_output(options)
     found = soundalike.journey(
         _union(soundalike, options.start),
         _union(soundalike, options.end),
-        options.limit,
+        JOURNEY_COUNT if options.limit is None else options.limit,
+        minutes=options.time,
         within=_candidates(soundalike, options),
         variety=options.variety,
     )
@@ -104,10 +110,36 @@ def journey(soundalike: Soundalike, options: optparse.Values, args: list[str]) -
     output.print_tracks(options, tracks, found)
 
 
+def mix(soundalike: Soundalike, options: optparse.Values, args: list[str]) -> None:
+    output.check_output(options)
+    within = _candidates(soundalike, options)
+    if "".join(args).strip():
+        matching = set(soundalike.ids(args))
+        within = matching if within is None else within & matching
+    name, tracks = soundalike.mix(
+        within,
+        options.limit,
+        minutes=options.time,
+        familiar=options.familiar,
+        variety=options.variety,
+        shape=options.shape,
+        order=options.order,
+        seed=options.seed,
+    )
+    # Its size is told, as it may be less than was asked for.
+    minutes = counted(round(tracks.seconds() / 60), "minute")
+    tell(f"{one_line(name)}: {counted(len(tracks), 'track')}, {minutes}.")
+    output.tell_caveats(soundalike, ())
+    output.write(options, tracks)
+    output.print_tracks(options, tracks)
+
+
 def mixes(soundalike: Soundalike, options: optparse.Values, args: list[str]) -> None:
     drawn = soundalike.mixes(
         options.limit, tracks=options.tracks, seed=options.seed, numbered=options.numbered
     )
+    for name in soundalike.settings.mixes.keys() - dict(drawn).keys():
+        tell(f"No track is left for the mix {one_line(name)}.")
     if options.pretend:
         ui.print_("\n".join(f"{name}: {counted(len(tracks), 'track')}" for name, tracks in drawn))
     else:
@@ -121,12 +153,14 @@ def _complete(
     output.tell_basis(soundalike, options, found)
     new = soundalike.tracklist(found)
     whole = given.plus(new.ids)
-    if options.order == "flow" and options.output:
-        whole = soundalike.order(whole)
+    if options.order != "score" and options.output:
+        whole = _ordered(soundalike, options, whole)
         places = {i: place for place, i in enumerate(whole.ids)}
         new = soundalike.tracklist(sorted(new.ids, key=places.__getitem__))
-    elif options.order == "flow":
-        new = soundalike.order(new, after=given if options.append and given.slots[-1].id else None)
+    else:
+        new = _ordered(
+            soundalike, options, new, given if options.append and given.slots[-1].id else None
+        )
     output.write(options, whole)
     if options.pretend:
         tell(f"Would add {counted(len(new), 'track')} to {shown(options.playlist)}.")
@@ -134,6 +168,17 @@ def _complete(
         kept = output.where_kept(given.append(new.ids))
         tell(f"Added {counted(len(new), 'track')} to {shown(options.playlist)}.{kept}")
     output.print_tracks(options, new, found)
+
+
+def _ordered(
+    soundalike: Soundalike,
+    options: optparse.Values,
+    tracks: Tracklist,
+    after: Tracklist | None = None,
+) -> Tracklist:
+    if options.order == "score":
+        return tracks
+    return soundalike.order(tracks, after=after, dj=options.order == "dj")
 
 
 def _given_set(soundalike: Soundalike, options: optparse.Values, args: list[str]) -> Tracklist:
@@ -153,7 +198,7 @@ def _given_set(soundalike: Soundalike, options: optparse.Values, args: list[str]
 
 
 def _steering(soundalike: Soundalike, options: optparse.Values) -> Options:
-    one_of("order", options.order, ["score", "flow"])
+    one_of("order", options.order, ORDERS)
     is_random = options.shuffle and options.seed is None
     return Options(
         within=_candidates(soundalike, options),

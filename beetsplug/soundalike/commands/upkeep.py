@@ -33,7 +33,8 @@ def tag(soundalike: Soundalike, options: optparse.Values, args: list[str]) -> No
 
     def show(proposal: Proposal) -> None:
         ui.print_(format(proposal.item))
-        ui.print_(f"  {labeller.field}: {proposal.value} ({proposal.confidence:.0%} sure)")
+        sure = "measured" if proposal.confidence is None else f"{proposal.confidence:.0%} sure"
+        ui.print_(f"  {labeller.field}: {proposal.value} ({sure})")
 
     for proposal in proposals:
         show(proposal)
@@ -44,6 +45,12 @@ def tag(soundalike: Soundalike, options: optparse.Values, args: list[str]) -> No
     accepted = proposals if options.yes else ui.input_select_objects(prompt, proposals, show)
     for problem in labeller.apply(accepted, write=write):
         tell(problem)
+
+
+def forget(soundalike: Soundalike, options: optparse.Values, args: list[str]) -> None:
+    question = "Really clear the plays, skips and likes that the page recorded? (y/n)"
+    if options.yes or ui.input_yn(question, require=True):
+        tell(f"Cleared the record of {counted(soundalike.forget(), 'track')}.")
 
 
 def export(soundalike: Soundalike, options: optparse.Values, args: list[str]) -> None:
@@ -65,7 +72,7 @@ def uninstall(soundalike: Soundalike, options: optparse.Values, args: list[str])
     version, saved = soundalike.saved.version(), soundalike.saved.summaries()
     parent = soundalike.settings.playlist_folder or Path(beets.config.config_dir())
     folder = user_path(options.to) if options.to else parent / PLAYLISTS_FOLDER
-    tell("This removes every analysis, and all that was learned, from the library.")
+    tell("This removes every analysis, and all that was learned or recorded, from the library.")
     if saved:
         tell(f"It first writes {counted(len(saved), 'saved playlist')} to {shown(folder)}.")
     if options.yes or ui.input_yn("Really uninstall? (y/n)", require=True):

@@ -15,7 +15,7 @@ from ..sources.updating import Care
 from ..store import analyses, cache, files, models, old_keys, tracks
 from ..store.database import Database
 from ..store.files import File, State
-from . import fitting, snapshot
+from . import fitting, measuring, snapshot
 from .following import follow_saved_songs
 
 if TYPE_CHECKING:
@@ -158,9 +158,10 @@ def _lacking(
 def _catch_up(db: Database) -> None:
     # Removing tracks while the plugin is off changes only their count.
     inputs = cache.library_versions(db)._replace(
-        tracks=str(tracks.count(db)), settings=models.version(db)
+        tracks=str(tracks.count(db)), settings=f"{models.version(db)}/{measuring.version(db)}"
     )
     if changed := cache.versions_of(db, "followed") != inputs:
+        measuring.update(db)
         fitting.update(db)
         follow_saved_songs(db)
     if files.any_analysed(db):

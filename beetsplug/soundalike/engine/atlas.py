@@ -12,7 +12,7 @@ from ..audio import traits
 from ..isolation import isolated
 from ..model import FAIR_SAMPLE, Model, kmeans, layout
 from ..names import name_key
-from ..store import cache, files
+from ..store import cache, files, measures
 from ..store.cache import Arrays, Cached, Versions
 from ..track import first_value
 from .catalogue import Catalogue, Column
@@ -39,6 +39,8 @@ class Atlas(NamedTuple):
     """Shape (tracks, 2), from 0 to 1."""
     region: Ints
     regions: list[Region]
+    measures: list[Sequence[object]]
+    """Each track's tempo, key and energy."""
 
 
 class Plan(NamedTuple):
@@ -62,7 +64,7 @@ def draw(snapshot: Snapshot, catalogue: Catalogue) -> Atlas:
     shown = (rows >= 0) & np.isin(ids, catalogue.ids) & ~np.isin(ids, [*snapshot.rows.excluded])
     ids, analysis_ids, rows = ids[shown], analysis_ids[shown], rows[shown]
     if not len(ids):
-        return Atlas(ids, np.empty((0, 2)), ids, [])
+        return Atlas(ids, np.empty((0, 2)), ids, [], [])
     # Rows are in the order of their hashes, so the first are a fair sample.
     present = model["analysis_id"][np.unique(rows)]
     inputs = Versions(
@@ -89,7 +91,8 @@ def draw(snapshot: Snapshot, catalogue: Catalogue) -> Atlas:
     positions, cluster = located(plan)
     used, region = np.unique(cluster, return_inverse=True)
     regions = [Region(str(plan.names[i]), *plan.centres[i]) for i in used]
-    return Atlas(ids, positions, region, regions)
+    values = measures.of_items(db, ids)
+    return Atlas(ids, positions, region, regions, [values.get(i, [None] * 3) for i in ids.tolist()])
 
 
 def _fresh(model: Model, present: Ints) -> Plan:

@@ -36,10 +36,10 @@ def lacks(path: Path, field: str) -> bool:
         value = getattr(MediaFile(path), field) or ""
     except UnreadableFileError:
         return False
-    return not "".join(value).strip()
+    return not "".join(value if isinstance(value, list) else str(value)).strip()
 
 
-def add(path: Path, field: str, value: str | list[str]) -> None:
+def add(path: Path, field: str, value: str | int | list[str]) -> None:
     """Try it on a copy first. The file is then changed in place, to keep its links and owner."""
     try:
         with TemporaryDirectory() as folder:
@@ -52,7 +52,7 @@ def add(path: Path, field: str, value: str | list[str]) -> None:
         raise SoundalikeError(str(getattr(error, "strerror", None) or error)) from error
 
 
-def _save(path: Path, field: str, value: str | list[str]) -> None:
+def _save(path: Path, field: str, value: str | int | list[str]) -> None:
     media = MediaFile(path)
     tags, options = media.mgfile.tags, {}
     if media.type in VORBIS_FORMATS:
@@ -71,7 +71,9 @@ def _save(path: Path, field: str, value: str | list[str]) -> None:
         tags.save(file, **options)
 
 
-def _id3_with(path: Path, media: MediaFile, field: str, value: str | list[str]) -> tuple[Any, int]:
+def _id3_with(
+    path: Path, media: MediaFile, field: str, value: str | int | list[str]
+) -> tuple[Any, int]:
     """Return the file's ID3 tag with the field set, and the version to save it as."""
     kind, frames = type(media.mgfile), media.mgfile.tags
     before = {key: repr(frame) for key, frame in frames.items()}

@@ -1,18 +1,21 @@
 """What else can be asked of some seeds than their best tracks."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import chain
 
 import numpy as np
 
 from ..arrays import Floats
 from ..errors import SoundalikeError
+from ..limits import JOURNEY_TRACKS
 from ..names import name_key
 from ..recommend import journeys, outliers
 from ..recommend.rules import Kinds
 from ..recommend.selection import Choice, choose_groups, ranked_groups
 from ..track import Track
 from .suggestions import Goal, Scene
+
+FIRST_TRIED, MOST_TRIED = 4, 5
 
 
 class Albums(Goal):
@@ -61,11 +64,10 @@ class Artists(Albums):
 class Arrangement(Goal):
     """Tracks that are chosen for something else than being like the seeds."""
 
+    fills = False
+
     def match(self, scene: Scene, choice: Choice) -> None:
         return None
-
-    def has_poor_ones_left(self, scene: Scene) -> bool:
-        return False
 
 
 class Outliers(Arrangement):
@@ -82,27 +84,46 @@ class Outliers(Arrangement):
 class Journey(Arrangement):
     """A gradual path between two seeds. A track's score is its cosine with the one before."""
 
-    def __init__(self, starts: Collection[int], ends: Collection[int]) -> None:
-        self._starts, self._ends = set(starts), set(ends)
+    def __init__(
+        self, starts: Collection[int], ends: Collection[int], seconds: float | None
+    ) -> None:
+        """`seconds` decide the number of tracks, if they are given."""
+        self._starts, self._ends, self._seconds = set(starts), set(ends), seconds
 
     def score(self, scene: Scene) -> Floats:
         """No row is better than another, but some may not be passed through."""
         rows = scene.snapshot.rows
         scores = np.full(len(rows.analysis_ids), -np.inf)
         scores[scene.rows()] = 0
-        if rows.excluded:
-            scores[rows.of_items(rows.excluded)] = -np.inf
+        if scene.barred:
+            scores[rows.of_items(scene.barred)] = -np.inf
         return scores
 
     def select(self, scene: Scene, scores: Floats) -> list[Choice]:
         sound, rules = scene.snapshot.model["sound"], scene.request.rules
         start = _typical(scene, self._starts - self._ends or self._starts, "start")
         end = _typical(scene, self._ends - {start.id}, "end")
-        route = journeys.Route(start, end, rules.count, rules.variety, scene.heard)
-        path = journeys.journey(sound, np.flatnonzero(np.isfinite(scores)), scene.tracks_at, route)
+        rows = np.flatnonzero(np.isfinite(scores))
+
+        def path_of(count: int) -> list[Track]:
+            route = journeys.Route(start, end, count, rules.variety, scene.heard)
+            return journeys.journey(sound, rows, scene.tracks_at, route)
+
+        path = _lasting(self._seconds, path_of) if self._seconds else path_of(rules.count)
         vectors = sound[[track.row for track in (start, *path)]]
         cosines = np.vecdot(vectors[1:], vectors[:-1]).tolist()
         return list(map(Choice, path, cosines, cosines))
+
+
+def _lasting(seconds: float, path_of: Callable[[int], list[Track]]) -> list[Track]:
+    """Try the count that the last path's tracks call for, until that has been tried."""
+    paths: dict[int, list[Track]] = {}
+    count = FIRST_TRIED
+    while count not in paths and len(paths) < MOST_TRIED:
+        paths[count] = path_of(count)
+        wanted = round(count * seconds / max(sum(track.length for track in paths[count]), 1))
+        count = int(np.clip(wanted, JOURNEY_TRACKS.least, JOURNEY_TRACKS.most))
+    return min(paths.values(), key=lambda path: abs(seconds - sum(track.length for track in path)))
 
 
 def _typical(scene: Scene, ids: set[int], role: str) -> Track:

@@ -17,7 +17,7 @@ from ..errors import SoundalikeError
 from ..model.labels import UNKNOWN, propose
 from ..names import plain
 from ..phrases import shown
-from ..store import labels, tracks
+from ..store import labels, measures, tracks
 from ..store.database import Database
 from ..store.queries import is_flexible, stored_name
 from . import filetags, verifying
@@ -26,14 +26,16 @@ from .snapshot import Snapshot
 
 # A guessed identifier would make other plugins fetch another song's tags.
 NO_LABELS = re.compile(r"^(mb_|acoustid_)|_ids?$|^(format|isrc|asin|barcode|catalognum|lyrics)$")
+MEASURED = {"bpm": "tempo", "initial_key": "key"}
 FEWEST_LABELS = 2
 FEWEST_LABELLED = 10
 
 
 class Proposal(NamedTuple):
     item: Item
-    value: str
-    confidence: float
+    value: str | int
+    confidence: float | None
+    """None for a value that was measured."""
 
 
 class Labeller:
@@ -41,7 +43,10 @@ class Labeller:
         self._db, self._snapshots, self.field = db, snapshots, stored_name(name)
         stored = self.field in Item._fields or is_flexible(self.field)
         is_text = isinstance(Item._type(self.field), types.Default | types.BaseString)
-        if not (stored and is_text and self.field.isidentifier()) or NO_LABELS.search(self.field):
+        is_label = (
+            stored and is_text and self.field.isidentifier() and not NO_LABELS.search(self.field)
+        )
+        if not (is_label or self.field in MEASURED):
             raise SoundalikeError(
                 f"{name} is not a field that holds a track's label, as genre does"
             )
@@ -55,6 +60,10 @@ class Labeller:
         ids = [i for i in values if i not in snapshot.rows.excluded]
         rows = snapshot.rows.of_each_item(np.array(ids, int)).tolist()
         row_of = {i: row for i, row in zip(ids, rows, strict=True) if row >= 0}
+        if self.field in MEASURED:
+            return self._measured(
+                snapshot, row_of.keys() & (row_of if item_ids is None else item_ids)
+            )
         spellings: dict[str, Counter[str]] = defaultdict(Counter)
         codes: dict[str, int] = {}
         key_of = cache(plain)
@@ -82,10 +91,22 @@ class Labeller:
             if track.id in items and self._lacks(items[track.id])
         ], len(lacking)
 
+    def _measured(self, snapshot: Snapshot, ids: set[int]) -> tuple[list[Proposal], int]:
+        stored = tracks.texts(self._db, self.field)
+        lacking = [i for i in ids if stored.get(i) in {"", "0"}]
+        found = verifying.unchanged(self._db, snapshot.rows.tracks_with_ids(lacking))
+        measured = measures.only_measured(self._db, MEASURED[self.field], (t.id for t in found))
+        items = tracks.items(self._db, list(measured))
+        return [
+            Proposal(item, measured[i], None)
+            for i, item in sorted(items.items())
+            if self._lacks(item)
+        ], len(lacking)
+
     def apply(self, accepted: Sequence[Proposal], *, write: bool) -> Iterator[str]:
         """Set the values, and yield a sentence for each file that could not be written."""
         # This comes first, so that a crash leaves no value that passes for the user's.
-        labels.remember(self._db, self.field, {one.item["id"]: one.value for one in accepted})
+        labels.remember(self._db, self.field, {one.item["id"]: str(one.value) for one in accepted})
         for proposed, value, _ in accepted:
             # Read again, as the library may have changed while the question was open.
             item = self._db.lib.get_item(proposed["id"])
@@ -95,9 +116,9 @@ class Labeller:
                 only_beets = f"only beets has its {self.field}"
                 yield f"{shown(item.path)} is unchanged, and {only_beets}: {problem}"
 
-    def _set(self, item: Item, value: str, *, write: bool) -> str:
+    def _set(self, item: Item, value: str | int, *, write: bool) -> str:
         field, problem = self.field, ""
-        new = [value] if isinstance(item.get(field), list) else value
+        new = [str(value)] if isinstance(item.get(field), list) else value
         mtime, item[field] = item.mtime, new
         if write and field in Item._media_fields:
             in_step = item.current_mtime() == mtime

@@ -1,26 +1,20 @@
-"""Draw the day's mixes from the library, and keep their folder."""
+"""Draw mixes from the library as it is now: one by a recipe, or all of the day's."""
 
-import os
-import unicodedata
-from collections.abc import Sequence
-from contextlib import suppress
-from hashlib import sha256
-from pathlib import Path
+from collections.abc import Callable, Iterator, Sequence
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Ints
 from ..audio import traits
-from ..disk import files_under, write_file
-from ..errors import SoundalikeError, writing_to
-from ..limits import M3U_EXTENSIONS
-from ..playlists import marks, styles
-from ..playlists.reading import playlist_bytes
-from ..playlists.writing import free_path, m3u
-from ..recommend import mixes
+from ..errors import SoundalikeError
+from ..limits import MOST_FILTERED
+from ..recommend import flow
+from ..recommend.mixes import Mixer, name_of
 from ..recommend.rules import Rules
-from ..store import files, tracks
+from ..settings import Recipe
+from ..store import files, queries
 from ..store.database import Database
 from ..track import Track
 from .held import Held
@@ -28,9 +22,12 @@ from .snapshot import Snapshot
 from .tracklists import Tracklist
 from .verifying import Verifier
 
-FOLDER = "Soundalike Mixes"
+USUAL_TRACKS = 25
+SHORTEST_MIX = 5
+FAVOURITE = 0.5  # Two plays, or four stars and a play.
+FORGOTTEN_SECONDS = 60 * 86_400
 
-MARK = b"#SOUNDALIKE-MIX:"
+Named = tuple[str, list[Track]]
 
 
 class Mix(NamedTuple):
@@ -38,83 +35,123 @@ class Mix(NamedTuple):
     tracks: Tracklist
 
 
-def draw(db: Database, snapshots: Held[Snapshot], count: int, rules: Rules) -> list[Mix]:
+class Stock:
+    """What mixes are drawn from: a snapshot, less the items that are barred."""
+
+    def __init__(self, snapshot: Snapshot, barred: set[int], seed: int) -> None:
+        self.snapshot, self._barred, self._seed = snapshot, barred, seed
+
+    def rows(self, candidates: set[int] | None = None) -> Ints:
+        rows, barred = self.snapshot.rows, self._barred | self.snapshot.unwanted(candidates)
+        return (
+            rows.of_other_items(barred)
+            if candidates is None
+            else rows.of_items(candidates - barred)
+        )
+
+    def mixer(self, candidates: set[int] | None = None) -> Mixer:
+        snapshot, barred = self.snapshot, self._barred | self.snapshot.unwanted(candidates)
+
+        def tracks_at(rows: Ints) -> list[Track]:
+            found = (track for track in snapshot.rows.tracks_at(rows) if track.id not in barred)
+            allowed = [track for track in found if candidates is None or track.id in candidates]
+            return files.playable(snapshot.db, allowed)
+
+        return Mixer(snapshot, snapshot.listening, tracks_at, self._seed)
+
+    def mix(self, mixer: Mixer, rows: Ints, recipe: Recipe) -> list[Track]:
+        rules = Rules(
+            count=recipe.tracks or (MOST_FILTERED if recipe.minutes else USUAL_TRACKS),
+            seconds=60 * (recipe.minutes or inf),
+            variety=self.snapshot.db.settings.variety if recipe.variety is None else recipe.variety,
+            shuffle_seed=self._seed,
+        )
+        tracks, sound = mixer.mix(rows, rules, recipe.familiar), self.snapshot.model["sound"]
+        if recipe.shape:
+            order = flow.in_shape(sound, tracks, recipe.shape, dj=recipe.order == "dj")
+        elif recipe.order != "score":
+            order = flow.in_flow(sound, tracks, dj=recipe.order == "dj")
+        else:
+            return tracks
+        return [tracks[place] for place in order]
+
+    def named(self, tracks: list[Track]) -> Named:
+        strengths = self.snapshot.recordings.traits([track.row for track in tracks])
+        return name_of(tracks, traits.in_common(strengths)), tracks
+
+
+def one(
+    db: Database, snapshots: Held[Snapshot], candidates: set[int] | None, recipe: Recipe, seed: int
+) -> Mix:
+    def draw(stock: Stock) -> Iterator[Named]:
+        if tracks := stock.mix(stock.mixer(candidates), stock.rows(candidates), recipe):
+            yield stock.named(tracks)
+
+    for mix in _confirmed(db, snapshots, seed, draw):
+        return mix
+    raise SoundalikeError(
+        "no track is left for a mix: each is not analysed, excluded, rated lowest, "
+        "speech, too short or too long"
+    )
+
+
+def daily(
+    db: Database, snapshots: Held[Snapshot], count: int, size: int, seed: int, *, numbered: bool
+) -> list[Mix]:
+    """Those from the corners of the listener's taste, then those that have a name of their own."""
+
+    def draw(stock: Stock) -> Iterator[Named]:
+        mixer, rows = stock.mixer(), stock.rows()
+        # In a small library the last mix would otherwise be made of leftovers.
+        most = min(size, max(len(rows) // (2 * count), SHORTEST_MIX))
+        for number in range(1, count + 1):
+            if len(tracks := stock.mix(mixer, rows, Recipe(tracks=most))) < min(SHORTEST_MIX, most):
+                break
+            yield (f"Mix {number}", tracks) if numbered else stock.named(tracks)
+        yield from _by_listening(stock, size)
+        yield from _by_recipes(stock)
+
+    if drawn := _confirmed(db, snapshots, seed, draw):
+        return drawn
+    raise SoundalikeError("too few tracks for a mix: analyse more music")
+
+
+def _by_listening(stock: Stock, size: int) -> Iterator[Named]:
+    listening, rows = stock.snapshot.listening, stock.rows()
+    if not ((has_dates := np.isfinite(listening.idle_seconds).any()) or listening.plays.any()):
+        return  # With no record of plays, nothing is known to be forgotten or unplayed.
+    forgotten = (
+        has_dates & (listening.liking() >= FAVOURITE) & (listening.idle_seconds > FORGOTTEN_SECONDS)
+    )
+    for name, some in ("Forgotten favourites", forgotten), ("Never played", listening.is_unheard()):
+        tracks = stock.mix(stock.mixer(), rows[some[rows]], Recipe(tracks=size))
+        if len(tracks) >= min(SHORTEST_MIX, size):
+            yield name, tracks
+
+
+def _by_recipes(stock: Stock) -> Iterator[Named]:
+    """A recipe that matches nothing today must not stop the others."""
+    db = stock.snapshot.db
+    for name, recipe in db.settings.mixes.items():
+        try:
+            ids = set(queries.find(db, queries.split_query(recipe.query))) if recipe.query else None
+        except SoundalikeError as error:
+            raise SoundalikeError(f"soundalike.mixes.{name}: {error}") from error
+        if tracks := stock.mix(stock.mixer(ids), stock.rows(ids), recipe):
+            yield name, tracks
+
+
+def _confirmed(
+    db: Database, snapshots: Held[Snapshot], seed: int, draw: Callable[[Stock], Iterator[Named]]
+) -> list[Mix]:
     verifier = Verifier(db, snapshots)
     if files.all_seem_missing(db):
         raise SoundalikeError("the music's files are missing: mount their drive, and try again")
     while True:
-        drawn = _draw(verifier.snapshot, verifier.barred, count, rules)
-        if verifier.confirm([track for mix in drawn for track in mix]):
-            break
-    if not drawn:
-        raise SoundalikeError("too few tracks for a mix: analyse more music")
-    return [
-        Mix(_name(verifier.snapshot, mix), Tracklist.of(db, (t.id for t in mix), suggested=True))
-        for mix in drawn
-    ]
+        drawn = list(draw(Stock(verifier.snapshot, verifier.barred, seed)))
+        if verifier.confirm([track for _, tracks in drawn for track in tracks]):
+            return [Mix(name, Tracklist.of(db, _ids(mix), suggested=True)) for name, mix in drawn]
 
 
-def _name(snapshot: Snapshot, mix: Sequence[Track]) -> str:
-    strengths = snapshot.recordings.traits([track.row for track in mix])
-    return mixes.name_of(mix, traits.in_common(strengths))
-
-
-def _draw(snapshot: Snapshot, barred: set[int], count: int, rules: Rules) -> list[list[Track]]:
-    barred = barred | snapshot.rows.excluded
-
-    def tracks_at(rows: Ints) -> list[Track]:
-        allowed = [track for track in snapshot.rows.tracks_at(rows) if track.id not in barred]
-        return files.playable(snapshot.db, allowed)
-
-    rows, favour = snapshot.rows.of_other_items(barred), _favour(snapshot)
-    return list(mixes.draw(snapshot.model, rows, favour, tracks_at, count=count, rules=rules))
-
-
-def _favour(snapshot: Snapshot) -> Floats:
-    """High for a track that is well rated or long unplayed, by `mpdstats`' fields."""
-    ratings, played = (_by_row(snapshot, field) for field in ("rating", "last_played"))
-    ratings[ratings == 0] = np.nan  # Players use 0 for "not rated".
-    return (mixes.ranks(ratings) - mixes.ranks(np.nan_to_num(played))) / 2
-
-
-def _by_row(snapshot: Snapshot, field: str) -> Floats:
-    ids, numbers = np.array(tracks.numbers(snapshot.db, field), float).reshape(-1, 2).T
-    rows = snapshot.rows.of_each_item(ids.astype(int))
-    values = np.full(len(snapshot.rows.analysis_ids), np.nan)
-    values[rows[rows >= 0]] = numbers[rows >= 0]
-    return values
-
-
-def write(db: Database, drawn: Sequence[Mix]) -> list[Path]:
-    """Put these in place of the earlier mixes, leaving any file that someone has touched."""
-    folder = styles.folder_for_new(db) / FOLDER
-    with writing_to(folder):
-        folder.mkdir(exist_ok=True)
-    earlier = set(filter(_is_ours, files_under(folder, M3U_EXTENSIONS, most_folders=1)))
-    written, seen = [], []
-    for name, mix in drawn:
-        path = free_path(folder, name, lambda p: not os.path.lexists(p) or (p in earlier))
-        earlier.discard(path)
-        entries = styles.entries_for(db, styles.configured_style(db, path), mix.slots)
-        write_file(path, data := _signed(path.name, m3u(entries)))
-        seen.append(marks.of(db, path, data, mix.slots))
-        written.append(path)
-    for path in filter(_is_ours, earlier):
-        with writing_to(path):
-            path.unlink(missing_ok=True)
-    marks.remember(db, *seen, gone=list(map(bytes, earlier)))
-    return written
-
-
-def _is_ours(path: Path) -> bool:
-    """Whether this plugin wrote the file, and nobody has touched it since."""
-    with suppress(SoundalikeError):
-        data = playlist_bytes(path)
-        return not path.is_symlink() and data == _signed(path.name, data.rpartition(MARK)[0])
-    return False
-
-
-def _signed(name: str, data: bytes) -> bytes:
-    """The file's name counts too, so that renaming a mix keeps it."""
-    normal = unicodedata.normalize("NFC", name).encode(errors="replace")
-    return data + MARK + sha256(normal + data).hexdigest()[:32].encode() + b"\n"
+def _ids(tracks: Sequence[Track]) -> list[int]:
+    return [track.id for track in tracks]

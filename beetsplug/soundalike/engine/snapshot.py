@@ -15,6 +15,7 @@ from ..model.graph import SongGraph
 from ..model.lists import Lists
 from ..phrases import counted, shown
 from ..recommend.collection import taste_from
+from ..recommend.listening import Listening
 from ..recommend.taste import Taste
 from ..sources import updating
 from ..sources.history import History
@@ -25,7 +26,7 @@ from ..store.database import Database
 from ..store.models import StoredModel
 from ..store.rows import Rows
 from ..store.sources import Source
-from . import fitting
+from . import fitting, listening
 from .lessons import LEARNING_VERSION, Lessons
 from .recordings import StoredRecordings
 
@@ -59,6 +60,19 @@ class Snapshot:
             return taste_from(self.model, whole.tags, Lists.of([]))
         twins = [whole.lists.twins(rows, count) for rows in self.rows.lists(self.hidden).each()]
         return whole.without(np.concatenate([np.empty(0, int), *twins]))
+
+    @cached_property
+    def listening(self) -> Listening:
+        return listening.gather(self.db, self.rows)
+
+    @cached_property
+    def _rated_lowest(self) -> set[int]:
+        return listening.rated_lowest(self.db)
+
+    def unwanted(self, candidates: set[int] | None) -> set[int]:
+        """The items not to suggest. To name only the lowest rated is to ask for them."""
+        is_asked_for = candidates is not None and candidates <= self._rated_lowest
+        return self.rows.excluded | (set() if is_asked_for else self._rated_lowest)
 
     @property
     def graph(self) -> SongGraph:

@@ -41,6 +41,8 @@ class Request(NamedTuple):
     """Left out, with their versions, without steering."""
     own_sources: Sequence[bytes] = ()
     """The lists that the seeds come from, which are not to count as evidence."""
+    listening: bool = False
+    """Whether to favour what is liked, and rest what was played lately."""
 
 
 @dataclass(frozen=True)
@@ -88,7 +90,8 @@ class Scene:
 
     def __init__(self, snapshot: Snapshot, request: Request, barred: set[int]) -> None:
         self.snapshot = snapshot.without(request.own_sources)
-        self.request, self.method, self._barred = request, METHODS[request.method], barred
+        self.request, self.method = request, METHODS[request.method]
+        self.barred = barred | snapshot.unwanted(request.candidates)
         rows = snapshot.rows
         self.seeds, unliked = map(rows.tracks_with_ids, (request.seeds, request.unliked))
         self.heard = [*unliked, *rows.tracks_with_ids(request.heard)]
@@ -105,13 +108,18 @@ class Scene:
         scores = self.method.scores(self.snapshot, self.query)
         return Relevance(self.snapshot, self.method, self.query, scores)
 
+    @cached_property
+    def handicaps(self) -> Floats | float:
+        by_listening = self.snapshot.listening.handicaps() if self.request.listening else 0
+        return self.relevance.handicaps() + by_listening
+
     def allows(self, item_id: int) -> bool:
-        if item_id in self._barred or item_id in self.snapshot.rows.excluded:
+        if item_id in self.barred:
             return False
         return self.request.candidates is None or item_id in self.request.candidates
 
     def allows_each(self, item_ids: Ints) -> NDArray[np.bool_]:
-        allowed = ~np.isin(item_ids, [*self._barred, *self.snapshot.rows.excluded])
+        allowed = ~np.isin(item_ids, [*self.barred])
         candidates = self.request.candidates
         return allowed if candidates is None else allowed & np.isin(item_ids, [*candidates])
 
@@ -128,6 +136,8 @@ class Goal:
     """What is asked for: here the best tracks. `goals` has the others."""
 
     noun = "track"
+    fills = True
+    """Whether it is short of something if it has fewer tracks than the rules' count."""
 
     def score(self, scene: Scene) -> Floats:
         """Return a value for each row of the model."""
@@ -179,7 +189,7 @@ def suggest(db: Database, snapshots: Held[Snapshot], request: Request, goal: Goa
     by_id = {seed.id: seed for seed in scene.seeds}
     found.seeds = [by_id[i] for i in request.seeds if i in by_id]
     found.unusable, found.missing = verifier.unusable, verifier.missing
-    is_short = _is_short(request.rules, choices)
+    is_short = goal.fills and _is_short(request.rules, choices)
     found.left_poor_ones = is_short and goal.has_poor_ones_left(scene)
     if not found:
         found.why_empty = NONE_GOOD if found.left_poor_ones else goal.why_empty(scene, scores)
@@ -209,7 +219,7 @@ def _chosen(scene: Scene, rows: Ints, rules: Rules) -> list[Choice]:
         rows=rows,
         seeds=scene.seeds,
         heard=scene.heard,
-        handicaps=scene.relevance.handicaps(),
+        handicaps=scene.handicaps,
         rules=rules,
     )
 

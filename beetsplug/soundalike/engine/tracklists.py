@@ -187,13 +187,14 @@ def of_albums(snapshot: Snapshot, album_ids: Sequence[int | None]) -> Tracklist:
     db = snapshot.db
     albums = filter(None, map(db.lib.get_album, filter(None, album_ids)))
     found = tracks.required(db, (item["id"] for album in albums for item in album.items()))
-    ids = [
-        track.id for track in files.playable(db, found) if track.id not in snapshot.rows.excluded
-    ]
+    unwanted = snapshot.unwanted(None)
+    ids = [track.id for track in files.playable(db, found) if track.id not in unwanted]
     return Tracklist.of(db, ids, suggested=True)
 
 
-def in_flow(snapshots: Held[Snapshot], given: Tracklist, after: int | None = None) -> Tracklist:
+def in_flow(
+    snapshots: Held[Snapshot], given: Tracklist, after: int | None = None, *, dj: bool = False
+) -> Tracklist:
     """What has no analysis comes last. `after` is a track that plays just before them."""
     if not given.ids:
         return given
@@ -202,6 +203,8 @@ def in_flow(snapshots: Held[Snapshot], given: Tracklist, after: int | None = Non
     snapshot, usable = verifier.snapshot, set(given.ids) - verifier.barred
     known = {t.id: t for t in snapshot.rows.tracks_with_ids(filter(None, [*usable, after]))}
     slots = [(slot, known[slot.id]) for slot in given.slots if slot.id in known]
-    order = flow.in_flow(snapshot.model["sound"], [t for _, t in slots], known.get(after or 0))
+    order = flow.in_flow(
+        snapshot.model["sound"], [t for _, t in slots], known.get(after or 0), dj=dj
+    )
     rest = [slot for slot in given.slots if slot.id not in known]
     return replace(given, slots=[slots[i][0] for i in order] + rest, unusable=verifier.unusable)

@@ -76,6 +76,8 @@ def _checked(db: Database, item_ids: Sequence[int]) -> list[File]:
     if not stale:
         return found
     from ..analysis import run, workers  # Loads the decoder, which most queries do not need.
+    from . import measuring
 
     run.analyse(db, stale, workers.Workers(db.settings))
+    measuring.update(db)
     return files.survey(db, item_ids)

@@ -7,21 +7,28 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..errors import SoundalikeError
-from ..limits import MOST_ORDERED
+from ..limits import MOST_ORDERED, SHAPES
 from ..model.space import distances
 from ..names.titles import work_key
 from ..track import Track
+from . import segues
 from .variety import share_an_artist
 
 SAME_ARTIST_COST = 4  # Twice the longest jump.
+STAGES = 8
 
 STARTS_TIMES_SIZE = 400
 LONGEST_MOVED = 3
 LEAST_GAIN = 1e-6
 
 
-def in_flow(sound: Floats, tracks: Sequence[Track], after: Track | None = None) -> list[int]:
-    """Return places in `tracks`. `after` is a track that plays just before them."""
+def in_flow(
+    sound: Floats, tracks: Sequence[Track], after: Track | None = None, *, dj: bool = False
+) -> list[int]:
+    """Return places in `tracks`. `after` is a track that plays just before them.
+
+    With `dj`, close tempos and compatible keys count more than the sound does.
+    """
     if len(tracks) > MOST_ORDERED:
         raise SoundalikeError(f"at most {MOST_ORDERED:,} tracks can be ordered by flow")
     if not (works := _works(tracks)):
@@ -29,10 +36,27 @@ def in_flow(sound: Floats, tracks: Sequence[Track], after: Track | None = None) 
     every = [*tracks, after] if after else tracks
     costs = distances(sound[[track.row for track in every]])
     costs[share_an_artist(every)] += SAME_ARTIST_COST
+    if dj:
+        costs += segues.costs(every)
     firsts, lasts = ([work[end] for work in works] for end in (0, -1))
     first_costs = costs[-1, firsts] if after else np.zeros(len(works))
     order = cheap_order(costs[np.ix_(lasts, firsts)], first_costs)
     return [place for work in order for place in works[work]]
+
+
+def in_shape(sound: Floats, tracks: Sequence[Track], shape: str, *, dj: bool = False) -> list[int]:
+    """Let the energy follow one of `SHAPES`, in stages that are each in flow."""
+    energies = np.array([track.energy for track in tracks], float)
+    usual = np.nanmedian(energies) if not np.isnan(energies).all() else 0
+    rising = np.argsort(np.nan_to_num(energies, nan=usual), kind="stable")
+    descends = np.arange(len(rising)) % 3 == 1  # The peak comes two thirds of the way in.
+    peaking = np.append(rising[~descends], rising[descends][::-1])
+    places = dict(zip(SHAPES, [rising, rising[::-1], peaking], strict=True))[shape]
+    order: list[int] = []
+    for stage in np.array_split(places, STAGES):
+        last = tracks[order[-1]] if order else None
+        order += [int(stage[i]) for i in in_flow(sound, [tracks[i] for i in stage], last, dj=dj)]
+    return order
 
 
 def _works(tracks: Sequence[Track]) -> list[list[int]]:

@@ -1,63 +1,111 @@
-"""A few mixes from different corners of a library."""
+"""Playlists with no seed, which lean to what the listener likes."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from math import ceil
 
 import numpy as np
 
 from ..arrays import Floats, Ints
 from ..audio import traits
-from ..model import Model
 from ..track import Track
 from . import signals
+from .collection import Collection
 from .combine import EVERY_ROW
-from .flow import in_flow
+from .listening import Listening
+from .methods import Query
+from .methods.blend import Blend
+from .relevance import LEAST_MATCH, Relevance
 from .rules import Kinds, Rules
-from .selection import choose
+from .selection import choose, spread_of
 
 CENTRES_TRIED = 50  # Much of a library may be audiobooks, around which no mix is built.
-CORE_TRACKS = 5
-SHORTEST_MIX = 5
-FAVOUR = 0.3  # Of the gap between the best track and a middling one.
-LEANING_OF_THE_DRAW = 1.5
+CORE_TRACKS = 4
 APART = 8
+JUST_PLAYED_SECONDS = 86_400
 NAMING_SHARE = 0.6
 
 
-def draw(
-    model: Model,
-    rows: Ints,
-    favour: Floats,
-    tracks_at: Callable[[Ints], list[Track]],
-    *,
-    count: int,
-    rules: Rules,
-) -> Iterator[list[Track]]:
-    """Yield mixes with no song in common. `favour` runs from -1 to 1 for each row of the model."""
-    rng, sound = np.random.default_rng(rules.shuffle_seed), model["sound"]
-    # In a small library the last mix would otherwise be made of leftovers.
-    rules = replace(rules, count=min(rules.count, max(len(rows) // (2 * count), SHORTEST_MIX)))
-    heard: list[Track] = []
-    nearness = np.zeros(len(sound))
-    for _ in range(count):
-        if not len(rows := np.setdiff1d(rows, [track.row for track in heard])):
-            return
-        odds = np.exp(LEANING_OF_THE_DRAW * favour[rows] - APART * nearness[rows])
-        centres = rng.choice(
+class Mixer:
+    """Its mixes have no song in common, and come from different corners of the listener's taste."""
+
+    def __init__(
+        self,
+        collection: Collection,
+        listening: Listening,
+        tracks_at: Callable[[Ints], list[Track]],
+        seed: int | None,
+    ) -> None:
+        self._collection, self._listening, self._tracks_at = collection, listening, tracks_at
+        self._sound, self._liking = collection.model["sound"], listening.liking()
+        self._rng = np.random.default_rng(seed)
+        self._used: list[Track] = []
+        self._nearness = np.zeros(len(self._sound))
+
+    def mix(self, rows: Ints, rules: Rules, familiar: float) -> list[Track]:
+        """Choose among `rows`, the best first. `familiar` is the share of liked tracks."""
+        rows = rows[~np.isin(rows, [track.row for track in self._used])]
+        if not len(rows):
+            return []
+        around = self._around([self._centre(rows)])
+        fits = around.scores - spread_of(around.scores, around.query.seeds) * around.handicaps()
+        core = _best(rows, fits, CORE_TRACKS).tolist()
+        self._nearness = np.maximum(self._nearness, (self._sound @ self._sound[core].T).max(axis=1))
+
+        relevance, tracks = self._around(core), list[Track]()
+        handicaps = relevance.handicaps() + self._listening.handicaps()
+        for some, share in self._parts(relevance.matches, familiar):
+            count = ceil(share * rules.count) - len(tracks)
+            seconds = (share and share * rules.seconds) - sum(track.length for track in tracks)
+            if count > 0 and seconds > 0:
+                choices = choose(
+                    relevance.scores,
+                    self._sound,
+                    self._tracks_at,
+                    rows=rows[some[rows]],
+                    seeds=[],
+                    heard=[*self._used, *tracks],
+                    handicaps=handicaps,
+                    rules=replace(rules, count=count, seconds=seconds),
+                )
+                tracks += [choice.track for choice in choices]
+        self._used += tracks
+        return sorted(tracks, key=lambda track: -relevance.scores[track.row])
+
+    def _parts(self, matches: Floats, familiar: float) -> list[tuple[np.ndarray, float]]:
+        """Which rows fill a mix, in turn, and up to which share of it."""
+        unheard, everything = self._listening.is_unheard(), np.ones(len(matches), bool)
+        if unheard.all():
+            return [(everything, 1)]
+        liked = (self._liking > 0) & (self._listening.idle_seconds > JUST_PLAYED_SECONDS)
+        # Only one who asks for all of a kind gets those that do not fit the mix.
+        least = LEAST_MATCH if 0 < familiar < 1 else 0
+        return [
+            (unheard & (matches >= least / 2), 1 - familiar),
+            (liked & (matches >= least), 1 if familiar else 0),
+            (everything, 1),
+        ]
+
+    def _centre(self, rows: Ints) -> int:
+        interest = np.square(self._liking.clip(0))
+        if interest.any() and not interest[rows].any():  # Take those nearest to a liked track.
+            anchor = self._rng.choice(len(interest), p=interest / interest.sum())
+            nearness = signals.sound(self._collection.model, [anchor], EVERY_ROW)[0]
+            rows = _best(rows, nearness, CORE_TRACKS)
+        odds = (interest[rows] + 1e-9) * np.exp(-APART * self._nearness[rows])
+        centres = self._rng.choice(
             rows, min(len(rows), CENTRES_TRIED), replace=False, p=odds / odds.sum()
         )
-        centre = next((t.row for t in tracks_at(centres) if Kinds([]).suit(t)), centres[0])
-        around = signals.sound(model, [centre], EVERY_ROW)[0]
-        core = rows[np.argsort(-around[rows], kind="stable")[:CORE_TRACKS]]
-        scores = signals.sound(model, core.tolist(), EVERY_ROW).mean(axis=0)
-        scores += FAVOUR * (scores.max() - np.median(scores)) * favour
-        choices = choose(scores, sound, tracks_at, rows=rows, seeds=[], heard=heard, rules=rules)
-        if len(tracks := [choice.track for choice in choices]) < min(SHORTEST_MIX, rules.count):
-            return
-        heard += tracks
-        nearness = np.maximum(nearness, (sound @ sound[core].T).max(axis=1))
-        yield [tracks[place] for place in in_flow(sound, tracks)]
+        return next((t.row for t in self._tracks_at(centres) if Kinds([]).suit(t)), int(centres[0]))
+
+    def _around(self, rows: list[int]) -> Relevance:
+        blend, query = Blend(), Query(rows, combine="mean")
+        return Relevance(self._collection, blend, query, blend.scores(self._collection, query))
+
+
+def _best(rows: Ints, scores: Floats, count: int) -> Ints:
+    return rows[np.argpartition(-scores[rows], min(count, len(rows)) - 1)[:count]]
 
 
 def name_of(tracks: Sequence[Track], words: Sequence[str] = ()) -> str:
@@ -75,10 +123,3 @@ def name_of(tracks: Sequence[Track], words: Sequence[str] = ()) -> str:
     artists = Counter(name for track in tracks for name in track.artist_names())
     leading = " and ".join(name for name, _ in artists.most_common(2))
     return " with ".join(filter(None, [kind or "Mix", leading]))
-
-
-def ranks(values: Floats) -> Floats:
-    """From -1 to 1 whatever the scale, with 0 for NaN."""
-    known = np.sort(values[~np.isnan(values)])
-    below = np.searchsorted(known, values, "left") + np.searchsorted(known, values, "right")
-    return np.where(np.isnan(values), 0, below / max(len(known), 1) - 1)

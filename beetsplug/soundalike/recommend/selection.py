@@ -74,7 +74,7 @@ def choose(
     """
     rows = np.arange(len(similarity)) if rows is None else rows
     rows = rows[np.isfinite(similarity[rows])]
-    spread = _spread(similarity, [seed.row for seed in seeds])
+    spread = spread_of(similarity, [seed.row for seed in seeds])
     scores = similarity
     if rules.shuffle_seed is not None:
         # Bounded noise reorders the good results and lifts no bad one among them.
@@ -107,7 +107,7 @@ def choose(
     return choices
 
 
-def _spread(similarity: Floats, seed_rows: list[int]) -> float:
+def spread_of(similarity: Floats, seed_rows: Sequence[int]) -> float:
     """How far a good suggestion scores above a middling one, in the method's units."""
     ordered = np.sort(np.delete(similarity, seed_rows))
     ordered = ordered[np.isfinite(ordered)]

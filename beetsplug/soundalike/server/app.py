@@ -16,7 +16,7 @@ from ..phrases import shown
 from . import guard
 from .jobs import message_of
 from .live import Live
-from .routes import files, insight, library, media, playlists, suggestions
+from .routes import files, insight, library, listens, media, playlists, suggestions
 
 LARGEST_BODY = 10**6
 STATUSES = {NotFoundError: 404, ConflictError: 409, LibraryBusyError: 503}
@@ -43,7 +43,7 @@ def create_app(live: Live) -> Flask:
     app.extensions["soundalike"] = live
     app.url_map.converters["int"] = IdConverter
     app.add_url_rule("/", "page", partial(app.send_static_file, "index.html"))
-    for part in files, insight, library, media, playlists, suggestions:
+    for part in files, insight, library, listens, media, playlists, suggestions:
         app.register_blueprint(part.routes, url_prefix="/api")
 
     lock = guard.Lock(live.soundalike.settings.password)

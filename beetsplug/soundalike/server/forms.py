@@ -82,6 +82,11 @@ def track_json(track: "Track") -> Json:
         "preview": round(preview, 1),
         "analysed": track.analysis_id is not None,
         "missing": not track.is_present(),
+        "tempo": track.tempo,
+        "key": track.key or None,
+        "energy": track.energy,
+        "sounds": track.sounds,
+        "liked": bool(track.is_liked),
         "mb_trackid": track.recording_id,
         "path": shown(track.path),
     }

@@ -3,12 +3,13 @@
 To add a kind of source, write a module with a `Kind`, and list it in `updating.KINDS`.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from ..store.database import Database
 from ..store.marks import Marks
+from ..store.plays import Plays
 from ..store.sources import Source
 
 if TYPE_CHECKING:
@@ -36,6 +37,8 @@ class Reading(NamedTuple):
     writer: str | None = None
     """The other plugin that generated it."""
     marks: Marks | None = None
+    plays: Mapping[int, Plays] = {}
+    """By item id."""
 
 
 class Kind(Protocol):

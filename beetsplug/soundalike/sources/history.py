@@ -1,7 +1,8 @@
 """Learn from listening history: what is played in one sitting belongs together."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import pairwise
@@ -11,6 +12,7 @@ from typing import TYPE_CHECKING
 from ..disk import Stamp
 from ..phrases import shown
 from ..store.database import Database
+from ..store.plays import Plays
 from ..store.sources import Source
 from ..track import Track
 from . import ALBUM_WEIGHT, Found, Reading
@@ -43,7 +45,8 @@ class History:
     def read(self, db: Database, name: bytes, matcher: "Matcher") -> Reading:
         from .listens import read_history
 
-        listens, faults = read_history(path := Path(os.fsdecode(name)))
+        events, faults = read_history(path := Path(os.fsdecode(name)))
+        listens = [one for one in events if not one.is_skip]
         listened = cache(matcher.lookup.listened)
 
         def match(listen: "Listen") -> Track | None:
@@ -56,7 +59,21 @@ class History:
             len(listens) + len(faults),
             [([track.id for track in run], run_weight(run)) for run in matched],
             faults + unmatched,
+            plays=_tallied((track.id, one) for one in events if (track := match(one))),
         )
+
+
+def _tallied(events: Iterable[tuple[int, "Listen"]]) -> dict[int, Plays]:
+    """Take item ids with their listens, oldest first."""
+    tallies: dict[int, Plays] = defaultdict(Plays)
+    for item_id, one in events:
+        plays, skips, last_played, _ = tallies[item_id]
+        tallies[item_id] = (
+            Plays(plays, skips + 1, last_played)
+            if one.is_skip
+            else Plays(plays + 1, skips, one.time)
+        )
+    return tallies
 
 
 def runs(listens: Sequence["Listen"]) -> Iterator[Sequence["Listen"]]:

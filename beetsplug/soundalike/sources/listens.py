@@ -67,6 +67,7 @@ class Listen(NamedTuple):
     title: str
     album: str = ""
     recording_id: str = ""
+    is_skip: bool = False
 
 
 class Row(NamedTuple):
@@ -77,6 +78,7 @@ class Row(NamedTuple):
     album: str = ""
     recording_id: str = ""
     fault: str = ""
+    is_skip: bool = False
 
 
 def read_history(path: Path) -> tuple[list[Listen], list[str]]:
@@ -100,7 +102,9 @@ def read_history(path: Path) -> tuple[list[Listen], list[str]]:
         elif time is None:
             faults.append(f"{row.place}: {row.time!r} is not a time such as 2024-01-31 18:05")
         else:
-            listens.add(Listen(time, row.artist, row.title, row.album, row.recording_id))
+            listens.add(
+                Listen(time, row.artist, row.title, row.album, row.recording_id, row.is_skip)
+            )
     if faults and not listens:
         raise SoundalikeError(faults[0])
     return sorted(listens)[-MOST_LISTENS:], faults
@@ -147,7 +151,8 @@ def _json_row(place: str, record: Any) -> Iterator[Row]:
         sent, guessed = (track.get(part) or {} for part in ("additional_info", "mbid_mapping"))
         recording_id = sent.get("recording_mbid") or guessed.get("recording_mbid") or ""
         if record.get("listened_at"):  # What is playing now has no time.
-            yield Row(place, str(record["listened_at"]), *map(str, (*names, recording_id)))
+            artist, title, album = map(str, names)
+            yield Row(place, str(record["listened_at"]), artist, title, album, str(recording_id))
     except (AttributeError, KeyError, TypeError, ValueError, RecursionError):
         yield Row(place, fault=NO_LISTEN)
 
@@ -158,10 +163,10 @@ def _rockbox_rows(text: str) -> Iterator[Row]:
         if row := ROCKBOX_ROW.match(line):
             artist, album, title, seconds, rating, time, recording_id = row.groups()
             played += int(seconds)
-            if rating == "L":
-                # A player with no clock writes 0, which leaves only the order of its rows.
-                time = time.lstrip("0") or str(NO_CLOCK_START + played)
-                yield Row(f"line {number}", time, artist, title, album, recording_id)
+            # A player with no clock writes 0, which leaves only the order of its rows.
+            time = time.lstrip("0") or str(NO_CLOCK_START + played)
+            place = f"line {number}"
+            yield Row(place, time, artist, title, album, recording_id, is_skip=rating == "S")
         elif line.strip() and not line.startswith("#"):
             yield Row(f"line {number}", fault="is not a row of a Rockbox log")
 

@@ -3,7 +3,7 @@
 import json
 import os
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from enum import IntEnum, auto
 from pathlib import Path
 from typing import NamedTuple
@@ -13,10 +13,11 @@ from ..phrases import counted
 from ..playlists.generated import WRITERS
 from ..playlists.paths import causes_of
 from ..settings import section
-from ..store import analyses, cache, files, marks, sources
+from ..store import analyses, cache, files, marks, plays, sources
 from ..store.cache import Versions
 from ..store.database import Database
 from ..store.marks import Marks
+from ..store.plays import Plays
 from ..store.sources import Source
 from . import Found, Kind, Reading
 from .files import Files
@@ -45,6 +46,8 @@ class Changes(NamedTuple):
     before: dict[bytes, Source]
     unreachable: list[Path]
     marks: Sequence[Marks] = ()
+    plays: Mapping[bytes, Mapping[int, Plays]] = {}
+    """Of the sources that were read, by analysis."""
 
     def removed(self) -> list[Source]:
         present = {source.name for source in self.sources}
@@ -93,8 +96,8 @@ def look(db: Database, care: Care = Care.QUICK) -> Changes:
             kept.append(old)
         else:
             due.append((kind, Source(name, kind.name, found.stamp, complete.text(), time.time())))
-    read, seen = _read(db, due, incomplete) if due else ([], [])
-    return Changes(sorted(kept + read), read, before, unreachable, seen)
+    read, seen, played = _read(db, due, incomplete) if due else ([], [], {})
+    return Changes(sorted(kept + read), read, before, unreachable, seen, played)
 
 
 def save(db: Database, changes: Changes) -> None:
@@ -103,6 +106,8 @@ def save(db: Database, changes: Changes) -> None:
         with db.writing() as tx:
             marks.write(tx, *changes.marks, gone=gone)
             sources.write(tx, changes.read, gone)
+            for name in (*gone, *(source.name for source in changes.read)):
+                plays.replace(tx, name, changes.plays.get(name, {}))
 
 
 def notes_on(source: Source) -> Iterator[str]:
@@ -136,11 +141,12 @@ def _settings_digest(db: Database) -> str:
 
 def _read(
     db: Database, due: Sequence[tuple[Kind, Source]], incomplete: Versions
-) -> tuple[list[Source], list[Marks]]:
+) -> tuple[list[Source], list[Marks], dict[bytes, Mapping[int, Plays]]]:
     """A source that cannot be used gets the reason."""
     from ..playlists.matching import Matcher  # Most queries have nothing to read.
 
     matcher, read, seen = Matcher(db), [], []
+    played: dict[bytes, Mapping[int, Plays]] = {}
     for kind, source in due:
         try:
             reading = kind.read(db, source.name, matcher)
@@ -153,7 +159,9 @@ def _read(
             has_gaps = source.unmatched or source.unanalysed
             read.append(source._replace(versions=incomplete.text()) if has_gaps else source)
             seen += [reading.marks] if reading.marks else []
-    return read, seen
+            analysed = files.analysis_ids(db, reading.plays) if reading.plays else {}
+            played[source.name] = {one: reading.plays[i] for i, one in analysed.items()}
+    return read, seen, played
 
 
 def _filled(db: Database, source: Source, reading: Reading) -> Source:

@@ -11,8 +11,8 @@ from ..arrays import Floats
 from ..audio import Analysis, Descriptor, Stored
 from ..audio.descriptors import DESCRIPTORS
 from ..errors import SoundalikeError
-from . import cache, old_keys, sources
-from .database import HAS_ITEM, IN_LIST, OF_KEY, Database, has_descriptor, id_list
+from . import HAS_ITEM, cache, old_keys, sources
+from .database import IN_LIST, OF_KEY, Database, has_descriptor, id_list
 from .files import File
 
 DELETED_AT_ONCE = 2000
@@ -93,6 +93,7 @@ def write(
             "DELETE FROM soundalike_descriptors WHERE analysis_id = ? AND name = ?",
             [(analysis_id, descriptor.name) for descriptor in encoded],
         )
+    tx.mutate("DELETE FROM soundalike_measures WHERE analysis_id = ?", [analysis_id])
     tx.mutate_many(
         "INSERT INTO soundalike_descriptors VALUES (?, ?, ?, ?)",
         [(analysis_id, d.name, d.version, data) for d, data in encoded.items()],
@@ -175,8 +176,11 @@ def delete(db: Database, ids: list[int]) -> None:
                     AND NOT EXISTS (SELECT 1 FROM items WHERE {HAS_ITEM})""",
                 f"""DELETE FROM soundalike_analyses AS a WHERE id {IN_LIST}
                     AND NOT EXISTS (SELECT 1 FROM soundalike_files WHERE analysis_id = a.id)""",
-                f"""DELETE FROM soundalike_descriptors WHERE analysis_id {IN_LIST}
-                    AND NOT EXISTS (SELECT 1 FROM soundalike_analyses WHERE id = analysis_id)""",
+                *(
+                    f"""DELETE FROM soundalike_{table} WHERE analysis_id {IN_LIST} AND NOT EXISTS (
+                        SELECT 1 FROM soundalike_analyses WHERE id = analysis_id)"""
+                    for table in ("descriptors", "measures", "plays")
+                ),
             ):
                 tx.mutate(statement, [id_list(ids[start : start + DELETED_AT_ONCE])])
             cache.note_change(tx, "files")

@@ -17,13 +17,10 @@ from ..audio import EXCERPTS_VERSION, Descriptor
 from ..audio.descriptors import DESCRIPTORS
 from ..errors import using_library
 from ..settings import Settings
+from . import HAS_ITEM
 
 # Takes any number of ids as one parameter, made by `id_list`.
 IN_LIST = "IN (SELECT value FROM json_each(?))"
-# Joins `items` to `soundalike_files f`. An item that has taken a removed one's id differs
-# from it in both path and date; a moved one in path alone.
-HAS_ITEM = """f.item_id = items.id
-    AND (f.path = CAST(items.path AS BLOB) OR f.added = items.added)"""
 OF_KEY = "(SELECT id FROM soundalike_analyses WHERE audio_key = ?)"
 STORED_PATH = "CAST(coalesce(items.path, '') AS BLOB)"
 

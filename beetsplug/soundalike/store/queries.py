@@ -9,10 +9,11 @@ from typing import Any
 
 from beets.dbcore.db import DBCustomFunctionError
 from beets.dbcore.query import AndQuery, FieldQuery, NotQuery, OrQuery, Query, TrueQuery
-from beets.dbcore.sort import Sort
+from beets.dbcore.sort import FieldSort, Sort
 from beets.library import Album, Item, parse_query_parts
 
 from ..errors import SoundalikeError, using_library
+from . import fields
 from .database import Database
 
 # A term that beets takes to name a field, and that is neither negated nor a pattern.
@@ -68,9 +69,9 @@ def first_reading(
 def _readings(db: Database, parts: Sequence[str]) -> Iterator[Sequence[str]]:
     """Colons become text in terms that name no field here, such as "4:4", and then in all."""
     yield parts
-    fields = {part: term[1].lower() for part in parts if (term := FIELD_TERM.match(part))}
-    unknown = {part for part, field in fields.items() if not is_in_use(db, field)}
-    for literal in filter(None, dict.fromkeys(map(frozenset, (unknown, fields)))):
+    named = {part: term[1].lower() for part in parts if (term := FIELD_TERM.match(part))}
+    unknown = {part for part, field in named.items() if not is_in_use(db, field)}
+    for literal in filter(None, dict.fromkeys(map(frozenset, (unknown, named)))):
         yield [part.replace(":", "\\:") if part in literal else part for part in parts]
 
 
@@ -96,7 +97,8 @@ def explained_query(text: str) -> Generator[None]:
 
 
 def matching_ids(db: Database, query: Query) -> list[int]:
-    where, values = query.clause()
+    measured = fields.as_measured(query)
+    where, values = measured.clause_in(db.lib) if measured else query.clause()
     if where:
         join = Item.relation_join if query.field_names & Item.other_db_fields else ""
         return sorted(db.integers(f"SELECT items.id FROM items {join} WHERE {where}", *values))
@@ -116,8 +118,12 @@ def matching_ids(db: Database, query: Query) -> list[int]:
 
 
 def ids_in_order(db: Database, sort: Sort) -> list[int]:
+    if isinstance(sort, FieldSort) and (name := sort.field_name) in fields.FIELDS:
+        value = fields.number_sql(name) if name in fields.NUMBERS else fields.sql(name)
+        way = "ASC" if sort.ascending else "DESC"
+        return db.column(f"SELECT id FROM items ORDER BY {value} {way} NULLS LAST, id")
     if sort.is_slow() or sort.field_names - Item._fields.keys():
-        raise SoundalikeError("the page can sort by beets' own fields only")
+        raise SoundalikeError("the page can sort by beets' own fields, or by one of this plugin's")
     return db.column(f"SELECT id FROM items ORDER BY {sort.order_clause()}, id")
 
 
@@ -135,7 +141,7 @@ def is_in_use(db: Database, field: str) -> bool:
     """Whether beets knows a field, or some item or album has it."""
     lookup = "SELECT value FROM {}_attributes WHERE key = ?"
     anywhere = f"{lookup.format('item')} UNION ALL {lookup.format('album')} LIMIT 1"
-    return not is_flexible(field) or bool(db.rows(anywhere, field, field))
+    return field in fields.FIELDS or not is_flexible(field) or bool(db.rows(anywhere, field, field))
 
 
 def is_flexible(field: str) -> bool:

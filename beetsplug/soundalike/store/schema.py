@@ -210,6 +210,32 @@ MOVE_DESCRIPTORS = (
     f"DELETE FROM soundalike_unsplit WHERE id IN ({_NEXT_FEW})",
 )
 
+# What `store.fields` shows of each analysis. It is worked out from the descriptors.
+ADD_MEASURES = (
+    """CREATE TABLE soundalike_measures (
+        analysis_id INTEGER PRIMARY KEY,
+        version INTEGER NOT NULL,
+        tempo INTEGER,
+        key TEXT,
+        energy REAL,
+        sounds TEXT
+    )""",
+)
+
+# What each source, or the page, knows of the listening to a recording: see `Plays`.
+ADD_PLAYS = (
+    """CREATE TABLE soundalike_plays (
+        source BLOB NOT NULL,
+        analysis_id INTEGER NOT NULL,
+        plays INTEGER NOT NULL,
+        skips INTEGER NOT NULL,
+        last_played REAL NOT NULL,
+        rating REAL,
+        PRIMARY KEY (source, analysis_id)
+    ) WITHOUT ROWID""",
+    "UPDATE soundalike_sources SET versions = '' WHERE kind = 'history'",
+)
+
 
 class Migration(NamedTuple):
     statements: Sequence[str]
@@ -228,6 +254,8 @@ MIGRATIONS = (
     Migration(ADD_DESCRIPTORS),
     Migration(MOVE_DESCRIPTORS, work_left="SELECT 1 FROM soundalike_unsplit LIMIT 1"),
     Migration(["DROP TABLE soundalike_unsplit"]),
+    Migration(ADD_MEASURES),
+    Migration(ADD_PLAYS),
 )
 
 

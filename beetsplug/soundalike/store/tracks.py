@@ -13,8 +13,9 @@ from beets.library import Item
 from ..errors import NotFoundError, using_library
 from ..names.artists import Roster
 from ..track import SEPARATOR, Track, values_of
+from . import fields
 from .database import IN_LIST, STORED_PATH, Database, as_text, id_list
-from .queries import ATTRIBUTE
+from .plays import IS_LIKED
 
 ITEMS_A_QUERY = 500
 ITEMS_A_READ = 10_000  # A long read would keep beets from writing.
@@ -65,6 +66,11 @@ COLUMNS = {
     "audio_key": "coalesce(audio_key, x'')",
     "sound_seconds": "coalesce(seconds, 0)",
     "fingerprint": "coalesce(fingerprint, x'')",
+    "tempo": fields.number_sql("tempo"),
+    "key": as_text(fields.sql("key")),
+    "energy": fields.number_sql("energy"),
+    "sounds": as_text(fields.sql("sounds")),
+    "is_liked": IS_LIKED,
 }
 CREDIT = ("artist", "listed_artists", "album_artist")
 """The fields that say who a track's artists are."""
@@ -141,20 +147,20 @@ def track_of(db: Database, row: Sequence[Any], model_row: int, roster: Roster) -
 
 
 def alike(
-    db: Database, roster: Roster, *fields: str, analysed: bool = False, each: str = "items.id"
+    db: Database, roster: Roster, *names: str, analysed: bool = False, each: str = "items.id"
 ) -> list[tuple[Track, list[int]]]:
     """Group the items by some fields, which is ten times quicker than reading every track.
 
     Return, for each group, a track with only those fields, and `each` of its members.
     """
-    columns = ", ".join(COLUMNS[field] for field in fields)
+    columns = ", ".join(COLUMNS[name] for name in names)
     tables = f"{db.linked} WHERE analysis_id" if analysed else "items"
     rows = db.rows(
         f"""SELECT json_group_array({each}), {columns} FROM {tables}
             GROUP BY {columns} ORDER BY max(items.id)"""
     )
     return [
-        (Track(0, **dict(zip(fields, values, strict=True)), roster=roster), json.loads(members))
+        (Track(0, **dict(zip(names, values, strict=True)), roster=roster), json.loads(members))
         for members, *values in rows
     ]
 
@@ -194,16 +200,6 @@ def paths(db: Database) -> dict[str, int]:
 def texts(db: Database, field: str) -> dict[int, str]:
     """Each item's value of one of beets' own fields."""
     return dict(map(tuple, db.rows(f"SELECT id, {as_text(field)} FROM items")))
-
-
-def numbers(db: Database, field: str) -> list[tuple[int, float]]:
-    """The ids and values of the items that have a flexible attribute."""
-    rows = db.rows(
-        f"""SELECT id, CAST(coalesce({ATTRIBUTE}) AS REAL) AS number FROM items
-            WHERE number IS NOT NULL""",
-        *(field, field),
-    )
-    return list(map(tuple, rows))
 
 
 def as_json(db: Database, texts: Sequence[str], numbers: Sequence[str]) -> tuple[list[str], int]:

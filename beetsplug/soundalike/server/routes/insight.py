@@ -36,6 +36,7 @@ def status() -> Json:
         "files": api().saved_files.version(),
         "folder": settings.playlist_folder and shown(settings.playlist_folder),
         "variety": settings.variety,
+        "record_listens": settings.record_listens,
         "methods": api().methods,
     }
 
@@ -137,4 +138,6 @@ def _map_json(drawn: "Atlas") -> msgspec.Raw:
     ]
     ids, region = drawn.ids.tolist(), drawn.region.tolist()
     result = {"ids": ids, "x": x, "y": y, "region": region, "regions": regions}
+    for place, name in enumerate(["tempo", "key", "energy"]):
+        result[name] = [values[place] for values in drawn.measures]
     return msgspec.Raw(msgspec.json.encode(result))

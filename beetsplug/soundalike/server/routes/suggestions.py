@@ -37,6 +37,7 @@ class Steering(Filtering):
     min_match: float | None = None
     same_album: bool = True
     versions: bool = False
+    listening: bool = False
 
     def options(self, *, explain: bool) -> Options:
         return Options(
@@ -49,6 +50,7 @@ class Steering(Filtering):
             min_match=self.min_match,
             same_album=self.same_album,
             versions=self.versions,
+            listening=self.listening,
             explain=explain,
         )
 
@@ -66,17 +68,28 @@ class Travelling(Filtering, kw_only=True):
     start: Id
     end: Id
     count: int = 12
+    minutes: float | None = None
     heard: Ids = field(default_factory=list)
 
 
 class Ordering(Form):
     ids: Ids
     after: Id | None = None
+    dj: bool = False
 
 
 class Judging(Form):
     ids: Seeds
     count: Count | None = None
+
+
+class MixingOne(Filtering):
+    count: int | None = None
+    minutes: float | None = None
+    familiar: float | None = None
+    shape: str | None = None
+    order: str = "flow"
+    seed: Id | None = None
 
 
 class Mixing(Form):
@@ -125,6 +138,7 @@ def journey() -> Json:
         wanted.start,
         wanted.end,
         wanted.count,
+        minutes=wanted.minutes,
         within=wanted.within(),
         heard=wanted.heard,
         variety=wanted.variety,
@@ -136,7 +150,7 @@ def journey() -> Json:
 def order() -> Json:
     wanted = body(Ordering)
     given = {track.id: track for track in api().tracks(wanted.ids)}
-    ordered = api().order(wanted.ids, after=wanted.after)
+    ordered = api().order(wanted.ids, after=wanted.after, dj=wanted.dj)
     return {"tracks": [track_json(given[i]) for i in ordered.ids]}
 
 
@@ -146,21 +160,35 @@ def outliers() -> Json:
     return {"tracks": [track_json(one.track) for one in api().outliers(wanted.ids, wanted.count)]}
 
 
+@routes.post("/mix")
+def mix() -> Json:
+    wanted = body(MixingOne)
+    drawn = api().mix(
+        wanted.within(),
+        wanted.count,
+        minutes=wanted.minutes,
+        familiar=wanted.familiar,
+        variety=wanted.variety,
+        shape=wanted.shape,
+        order=wanted.order,
+        seed=wanted.seed,
+    )
+    return _mix_json(drawn)
+
+
 @routes.get("/mixes")
 def mixes() -> Json:
-    drawn = parameters(Mixing).draw()
-    return {
-        "mixes": [
-            {"name": name, "tracks": list(map(track_json, api().tracks(tracks.ids)))}
-            for name, tracks in drawn
-        ]
-    }
+    return {"mixes": list(map(_mix_json, parameters(Mixing).draw()))}
 
 
 @routes.post("/mixes")
 def write_mixes() -> Json:
     drawn = body(Mixing).draw()
     return {"paths": list(map(shown, api().write_mixes(drawn)))}
+
+
+def _mix_json(drawn: "Mix") -> Json:
+    return {"name": drawn.name, "tracks": list(map(track_json, api().tracks(drawn.tracks.ids)))}
 
 
 def note_on(found: Suggestions) -> str:

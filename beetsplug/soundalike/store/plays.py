@@ -1,0 +1,72 @@
+"""How often each recording was played and skipped, and how it is rated."""
+
+import json
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from beets.dbcore.db import Transaction
+
+from .database import Database
+
+PAGE = b""
+"""The source of what the page records. No other source has this name."""
+IS_LIKED = """EXISTS (SELECT 1 FROM soundalike_plays p
+    WHERE p.source = x'' AND p.analysis_id = a.id AND p.rating)"""
+
+
+class Plays(NamedTuple):
+    plays: int = 0
+    skips: int = 0
+    last_played: float = 0
+    rating: float | None = None
+    """From 0 to 1."""
+
+
+def every(db: Database) -> list[list[float | None]]:
+    """An analysis' id and the fields of `Plays`, for each source that knows it."""
+    (rows,) = db.column(
+        f"""SELECT json_group_array(json_array(analysis_id, {", ".join(Plays._fields)}))
+            FROM soundalike_plays"""
+    )
+    return list(json.loads(rows))
+
+
+def replace(tx: Transaction, source: bytes, by_analysis: Mapping[int, Plays]) -> None:
+    tx.mutate("DELETE FROM soundalike_plays WHERE source = ?", [source])
+    rows = [(source, analysis_id, *plays) for analysis_id, plays in by_analysis.items()]
+    tx.mutate_many("INSERT INTO soundalike_plays VALUES (?, ?, ?, ?, ?, ?)", rows)
+
+
+def add(db: Database, analysis_id: int, more: Plays, *, rates: bool) -> None:
+    """Add to the page's record. If it `rates`, the rating replaces the earlier one."""
+    with db.writing() as tx:
+        tx.mutate(
+            """INSERT INTO soundalike_plays VALUES (?, ?, ?, ?, ?, ?)
+               ON CONFLICT (source, analysis_id) DO UPDATE SET
+                   plays = plays + excluded.plays,
+                   skips = skips + excluded.skips,
+                   last_played = max(last_played, excluded.last_played),
+                   rating = CASE WHEN ? THEN excluded.rating ELSE rating END""",
+            [PAGE, analysis_id, *more, rates],
+        )
+
+
+def count(db: Database, source: bytes) -> int:
+    return int(db.column("SELECT count(*) FROM soundalike_plays WHERE source = ?", source)[0])
+
+
+def attributes(db: Database, names: Iterable[str]) -> dict[str, dict[int, str]]:
+    """For each of these flexible fields, the items' values. An album's are those of its items."""
+    found: dict[str, dict[int, str]] = {name: {} for name in names}
+    wanted = "key IN (SELECT value FROM json_each(?)) AND value != ''"
+    for tables, item_id in (
+        ("album_attributes JOIN items ON album_id = entity_id", "items.id"),
+        ("item_attributes", "entity_id"),
+    ):
+        for name, ids, values in db.rows(
+            f"""SELECT key, json_group_array({item_id}), json_group_array(CAST(value AS TEXT))
+                FROM {tables} WHERE {wanted} GROUP BY key""",
+            json.dumps(list(found)),
+        ):
+            found[name].update(zip(json.loads(ids), json.loads(values), strict=True))
+    return found
