@@ -7,6 +7,7 @@ import pytest
 
 from support import mpd
 from support.audio import song
+from support.demo import ANY_MATCH
 
 pytestmark = mpd.needed
 
@@ -20,7 +21,7 @@ def test_mpd_resolves_every_track_of_every_kind_of_playlist(beets, folder, relat
         for seed, name in enumerate(["Björk - Jóga", "東京 100%", "#1 hit", "e\u0301"])
     ]
     beets.analyze()
-    beets.run("completeset", f"id:{odd[0]}..", "-o", lists / "Written.m3u")
+    beets.run("completeset", f"id:{odd[0]}..", "-o", lists / "Written.m3u", *ANY_MATCH)
     with beets.serving() as server:
         server.post("playlists", name="Café", ids=odd)
         server.post("playlists/1/save")

@@ -42,7 +42,7 @@ def test_a_tiny_untagged_library_with_copies_and_bad_files(visit, empty):
     )
     expect(tab.rows("Skipped or missing files")).to_contain_text(["damaged", "3 seconds", "Silent"])
     tab.go("Map")
-    tab.button("Region 1").click()
+    tab.page.locator("#map-legend button").first.click()
     expect(tab.page.locator("#selection-size")).to_have_text("3 tracks selected")
 
 

@@ -107,10 +107,11 @@ def test_the_place_of_a_removed_track_outlasts_moves(open_tab, album, start, edi
 def test_what_was_filled_in_follows_a_removed_only_track(open_tab, album):
     tab = open_tab(album[:1])
     entry(tab, "Dawn").click()
+    tab.page.get_by_label("Length to complete to").fill("8")
     tab.button("Complete").click()
     expect(tab.button("Keep").first).to_be_visible()
     entry(tab, "Dawn").press("Delete")
-    expect(tab.page.locator("#summary")).to_contain_text("19 tracks")
+    expect(tab.page.locator("#summary")).to_contain_text("7 tracks")
     assert skip(tab) == tab.saved()["entries"][0]["track"]["id"]
 
 

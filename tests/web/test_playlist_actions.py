@@ -127,12 +127,13 @@ def test_a_double_click_or_a_held_key_acts_once(tab):
     tab.button("Undo").dblclick()
     expect(tab.rows("Entries")).to_have_count(4)
 
+    tab.page.get_by_label("Length to complete to").fill("8")
     tab.button("Complete").dblclick()
     tab.settle()
-    expect(tab.page.locator("#summary")).to_contain_text("20 tracks")
+    expect(tab.page.locator("#summary")).to_contain_text("8 tracks")
     assert "that long already" not in tab.notices.inner_text()
 
-    for key, left in ("Delete", 19), ("Enter", 18):
+    for key, left in ("Delete", 7), ("Enter", 6):
         tab.button("Remove").first.focus()
         for _ in range(2):
             tab.page.keyboard.down(key)

@@ -85,9 +85,9 @@ class Lessons:
         lists = self.rows.lists(self.sources)
         if (
             earlier
-            and earlier.arrays["axes"].size
             and earlier.versions.agree(versions, "lists")
             and self._may_stand(earlier.versions)
+            and earlier.arrays["axes"].size
         ):
             # A few more tracks, or other tags, hardly change what was learned.
             kept = {name: earlier.arrays[name] for name in ("weights", "axes", "blend")}

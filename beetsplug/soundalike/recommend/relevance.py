@@ -14,9 +14,10 @@ from .methods.blend import Blend, Sound
 from .rules import Rules
 
 # A logistic fit to albums and artists, which benchmarks/kinds.py checks on genres.
-SLOPE = 0.75
-MIDDLING = -2.95
+SLOPE = 0.7
+MIDDLING = -3.0
 SAMPLE = 5000
+MOST_DEVIATION = 0.12
 LEAST_MATCH = 0.1  # That of a track taken at random.
 GOOD_MATCH = 0.35
 FEWEST_TO_JUDGE = 40  # Fewer tracks may all belong together.
@@ -43,9 +44,10 @@ class Relevance:
         scores = self.scores
         if not isinstance(self.method, Sound):
             scores = Blend().scores(self.collection, self.query._replace(combine=None))
-        lifts = scores - np.median(scores[:SAMPLE])
-        # The median deviation is that of unrelated tracks, however many are related.
-        odds = SLOPE * lifts / (np.median(np.abs(lifts[:SAMPLE])) + 1e-6) + MIDDLING
+        # Unrelated tracks set the scale. Where most are related, the median is not one of those.
+        low, median = np.quantile(scores[:SAMPLE], [0.25, 0.5]).tolist()
+        deviation = min(median - low, MOST_DEVIATION) + 1e-6
+        odds = SLOPE * (scores - low - deviation) / deviation + MIDDLING
         matches: Floats = 0.5 + np.tanh(odds / 2) / 2
         return matches
 
