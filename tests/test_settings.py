@@ -30,6 +30,9 @@ BAD = {
     "password": [1234],
     "hostnames": [3],
     "musicnn": [3],
+    "record_listens": ["maybe"],
+    "mix_folder": [3],
+    "mixes": [3, {"a": {"minuts": 5}}, {"a": {"shape": "up"}}, {"a": {"tracks": 2.5}}],
 }
 
 

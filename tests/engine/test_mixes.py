@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import time
+from collections import Counter
 
 from support.playlists import read_playlist
 
@@ -58,11 +60,29 @@ def test_mixes_replace_only_their_own_untouched_files(beets):
     assert mix(3, "--numbered").keys() == kept.keys() | {f"Mix {n}.m3u" for n in range(1, 5)}
 
 
-def test_mixes_favour_the_well_rated_and_long_unplayed(beets, lists):
-    beets.run("modify", "-yWM", "title:Dawn", "rating=0.9", "last_played=1000000")
-    beets.run("modify", "-yWM", "title:Night", "rating=0.1", "last_played=1790000000")
-    text = ""
-    for seed in range(3):
-        beets.run("soundalike", "mixes", "--seed", seed, "-n", 3, "--tracks", 5)
-        text += "".join(path.read_text() for path in beets.home.glob("lists/*/*.m3u"))
-    assert text.count("Dawn.flac") > 1.5 * text.count("Night.flac")
+def test_mixes_follow_the_listener_and_the_recipes(beets, lists):
+    recipes = {"Run": {"query": "genres:Techno", "minutes": 3, "shape": "rise"}, "No": "year:1"}
+    beets.configure(playlists="lists", mix_folder="lists", mixes=recipes)
+    beets.run("modify", "-yWM", "genres:Folk", "play_count=9", "last_played=1000000")
+    beets.run(
+        "modify", "-yWM", "genres:Ambient", "play_count=9", f"last_played={time.time() - 9e5}"
+    )
+    done = beets.run("soundalike", "mixes", "-n", 2, "--tracks", 8, "--numbered")
+    assert "No track is left for the mix No." in done.stderr
+
+    def genres(name):
+        return Counter(
+            beets.run(
+                "completeset", "--playlist", name, "-n", 0, "--order", "flow", "-f", "$genres"
+            ).stdout.split()
+        )
+
+    assert {path.stem for path in lists.glob("*.m3u")} == {
+        *("Mix 1", "Mix 2", "Forgotten favourites", "Never played", "Run")
+    }
+    assert {genres(f"Mix {n}").most_common(1)[0][0] for n in (1, 2)} == {"Folk", "Ambient"}
+    assert genres("Forgotten favourites") == {"Folk": 8}
+    assert genres("Never played").keys() <= {"Techno", "Chiptune"}
+    assert genres("Run").keys() == {"Techno"}
+    beets.configure(playlists="lists", mixes={"Odd": "tempo:fast"})
+    assert "soundalike.mixes.Odd: invalid query" in beets.error("soundalike", "mixes")
