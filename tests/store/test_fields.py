@@ -75,7 +75,7 @@ def test_the_users_own_values_win(measured, server, types):
     measured.run("modify", "-yWM", "id:2", "bpm=170", "initial_key=8A", "sounds=purple")
     measured.run("modify", "-yWM", "id:3", "bpm=170", "tempo=85", "energy=high")
     assert shown(measured, "$tempo $key $energy $sounds", "id:2..3", "id+") == [
-        "170 8A 0.04 purple",
+        "170 8a 0.04 purple",
         "85 A# high rock, hip-hop",
     ]
     for query, ids in {"tempo:170": [2], "tempo:..103": [3], "key:8a": [2], "key:A#m": []}.items():
