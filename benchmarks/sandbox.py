@@ -8,20 +8,25 @@ import tempfile
 import time
 from collections.abc import Generator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 from urllib.request import ProxyHandler, Request, build_opener
 
 import beets
+import numpy as np
 from beets.library import Library
 
 from beetsplug.soundalike import Soundalike
+from beetsplug.soundalike.analysis import weights
 from beetsplug.soundalike.evaluation.laboratory import Laboratory
 from beetsplug.soundalike.recommend.collection import Collection
 from beetsplug.soundalike.recommend.methods import METHODS, Query
+from beetsplug.soundalike.recommend.relevance import Relevance
 from beetsplug.soundalike.recommend.rules import Rules
 from beetsplug.soundalike.recommend.selection import choose
+from beetsplug.soundalike.settings import Settings
 from beetsplug.soundalike.standalone.folders import audio_in, mirror
 from beetsplug.soundalike.store.schema import open_database
 from beetsplug.soundalike.track import Track
@@ -30,10 +35,12 @@ DIRECT = build_opener(ProxyHandler({}))
 
 
 @contextmanager
-def library_of(music: Sequence[Path], *, analysed: bool = True) -> Generator[Soundalike]:
+def library_of(
+    music: Sequence[Path], *, analysed: bool = True, **settings: object
+) -> Generator[Soundalike]:
     music = [folder.resolve() for folder in music]
     with tempfile.TemporaryDirectory() as home:
-        soundalike = library_in(Path(home), os.path.commonpath(music))
+        soundalike = library_in(Path(home), os.path.commonpath(music), **settings)
         list(mirror(soundalike.lib, *music))
         if analysed:
             soundalike.analyse()
@@ -64,6 +71,13 @@ def tracks_of(soundalike: Soundalike) -> list[Track]:
     return soundalike.tracks(soundalike.ids(""))
 
 
+@cache
+def musicnn_weights() -> bytes:
+    if checkpoint := weights.load(Settings.read()):
+        return checkpoint
+    raise SystemExit("this needs MusiCNN's weights: run `beet soundalike analyze` online")
+
+
 def files_in(music: Sequence[Path]) -> list[Path]:
     return [path for folder in music for path in audio_in(folder)]
 
@@ -72,11 +86,15 @@ def suggested(
     collection: Collection, tracks: Sequence[Track], query: Query, count: int
 ) -> list[int]:
     """The rows that `beet completeset` would list, for a collection that is in no library."""
+    blend = METHODS["blend"]
+    relevance = Relevance(collection, blend, query, blend.scores(collection, query))
     choices = choose(
-        METHODS["blend"].scores(collection, query),
+        relevance.scores,
         collection.model["sound"],
         lambda rows: [tracks[row] for row in rows],
+        rows=np.flatnonzero(relevance.is_good(Rules())),
         seeds=[tracks[row] for row in query.seeds],
+        handicaps=relevance.handicaps(),
         rules=Rules(count=count),
     )
     return [choice.track.row for choice in choices]

@@ -23,6 +23,8 @@ HEADINGS = {
     "across_artists": "Across artists: average precision at finding a track's genre, in %",
     "playlists": "Playlist completion (Shao): 5 seeds and 50 suggestions. Recall and rounds won "
     "are in %;\nartists, distance and clusters measure the variety of the first 10",
+    "new_artists": "New artists: the share of the first 10 that are in the playlist, in %,\n"
+    "among artists that nothing was learned from",
 }
 
 
@@ -114,6 +116,9 @@ def _changes(learned: Learned) -> Iterator[str]:
 def _taste(learned: Learned) -> Iterator[str]:
     if not learned.signals:
         return
+    if learned.sounds:
+        words = ", ".join(f"{word} ({count})" for word, count in learned.sounds.items())
+        yield f"What your playlists sound like, and how many do: {words}."
     if learned.leans:
         yield "Aspects of sound that your playlists weigh most, as % of the weight gained or lost:"
         by_gain = sorted(learned.aspects.items(), key=lambda one: one[1].equal - one[1].share)

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from ..api import Soundalike, Suggestion, Suggestions
 
 MOST_UNMATCHED = 200
+MEASURES = "tempo", "key", "energy", "sounds"
 
 
 def check_output(options: optparse.Values) -> None:
@@ -59,7 +60,7 @@ def print_tracks(
 
 
 def print_albums(options: optparse.Values, found: Suggestions) -> None:
-    albums = [(album, one.score) for one in found if (album := one.item.get_album())]
+    albums = [(album, one) for one in found if (album := one.item.get_album())]
     if not options.json:
         for album, _ in albums:
             ui.print_(format(album))
@@ -68,12 +69,13 @@ def print_albums(options: optparse.Values, found: Suggestions) -> None:
         [
             {
                 "id": album.id,
-                "score": round(score, 6),
+                "score": round(one.score, 6),
+                "match": one.match,
                 "artist": album.albumartist,
                 "title": album.album,
                 "path": os.fsdecode(album.item_dir()),
             }
-            for album, score in albums
+            for album, one in albums
         ]
     )
 
@@ -92,11 +94,13 @@ def _as_json(item: Item, one: Suggestion | None) -> dict[str, Any]:
         "id": item.id,
         "score": one and round(one.score, 6),
         "similarity": one and round(one.similarity, 6),
+        "match": one and one.match,
         "artist": item.artist,
         "title": item.title,
         "album": item.album,
         "length": round(item.length, 3),
         "path": os.fsdecode(item.path),
+        **{name: item[name] if str(item[name]) else None for name in MEASURES},
         **why,
     }
 
@@ -111,8 +115,11 @@ def tell_basis(soundalike: Soundalike, options: optparse.Values, found: Suggesti
     tell_caveats(soundalike, found.unusable, found.missing)
     if not found and options.output:
         raise SoundalikeError(found.why_empty)
+    cure = " `--min-match 0` lists the poor ones too." if found.left_poor_ones else ""
     if not found:
-        tell(f"No suggestions: {found.why_empty}.")
+        tell(f"No suggestions: {found.why_empty}.{cure}")
+    elif cure or (found.shortfall and getattr(options, "time", None)):
+        tell(found.shortfall + cure)
 
 
 def tell_caveats(

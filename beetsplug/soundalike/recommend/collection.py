@@ -11,14 +11,15 @@ from ..model import Model
 from ..model.graph import SongGraph
 from ..model.lists import Lists
 from .combine import Rows
+from .signals import DEFAULT_BLEND
 from .taste import Tags, Taste
 
 
 class Recordings(Protocol):
     """The larger descriptors, fetched only for the rows that need them."""
 
-    def halves(self, rows: Rows) -> Floats:
-        """The texture of each track's halves."""
+    def traits(self, rows: Rows) -> Floats:
+        """How well each of `traits.WORDS` fits each track."""
 
     def signatures(self, rows: Rows) -> Floats:
         """Logan's signature of each track."""
@@ -62,13 +63,21 @@ class MemoryCollection:
 
     @cached_property
     def taste(self) -> Taste:
-        from .learning import learn
-
-        return learn(self.model, self.tags, self.lists)
+        return taste_from(self.model, self.tags, self.lists)
 
     @cached_property
     def graph(self) -> SongGraph:
         return SongGraph.of(weighted_features(self.model, self.taste.weights))
+
+
+def taste_from(model: Model, tags: Tags, lists: Lists) -> Taste:
+    """With no lists, it is the tags under the default weights."""
+    if len(lists.weights):
+        from .learning import learn  # Loads SciPy.
+
+        return learn(model, tags, lists)
+    equal, nowhere = np.ones(len(model["feature_mean"])), np.zeros((len(tags.artist), 0), "f4")
+    return Taste(tags, lists, lists, equal, np.zeros((0, 0)), nowhere, DEFAULT_BLEND)
 
 
 def weighted_features(model: Model, weights: Floats) -> Floats:

@@ -16,7 +16,9 @@ from .rules import Rules
 from .variety import Pool, Ranking, ranked_batches
 from .versions import Songs
 
+# These two are shares of the gap between the best track and a middling one.
 SHUFFLE_NOISE = 0.3
+REACH = 0.6
 SLACK_SECONDS = 60
 MOST_PASSED_OVER = 50
 
@@ -60,6 +62,7 @@ def choose(
     rows: Ints | None = None,
     seeds: Sequence[Track],
     heard: Sequence[Track] = (),
+    handicaps: Floats | float = 0,
     rules: Rules,
 ) -> list[Choice]:
     """Pick suggestions, best first.
@@ -67,10 +70,11 @@ def choose(
     `tracks_at` returns the candidates at some rows of the model, in their order. It
     is asked only for `rows`, and for no more of the ranking than the choice needs.
     `heard` tracks are left out with their versions, whatever the variety.
+    With variety, each row loses its share in `handicaps` of the same gap as `REACH`.
     """
     rows = np.arange(len(similarity)) if rows is None else rows
     rows = rows[np.isfinite(similarity[rows])]
-    spread = _spread(similarity, [seed.row for seed in seeds])
+    spread = spread_of(similarity, [seed.row for seed in seeds])
     scores = similarity
     if rules.shuffle_seed is not None:
         # Bounded noise reorders the good results and lifts no bad one among them.
@@ -85,8 +89,9 @@ def choose(
     if rules.variety:
         if min(rules.count, len(rows)) > MOST_FILTERED:
             raise SoundalikeError(f"more than {MOST_FILTERED:,} results need --variety 0")
+        scores = scores - spread * handicaps
         ranking = Ranking(scores, sound, rows, rules.variety * spread)
-        picks = Pool(ranking, seeds, heard, rules).picks(unnamed_at, room.admits)
+        picks = Pool(ranking, seeds, heard, rules, REACH * spread).picks(unnamed_at, room.admits)
     else:
         batches = map(unnamed_at, ranked_batches(scores, rows))
         known = Songs([] if rules.versions else heard)
@@ -102,11 +107,12 @@ def choose(
     return choices
 
 
-def _spread(similarity: Floats, seed_rows: list[int]) -> float:
+def spread_of(similarity: Floats, seed_rows: Sequence[int]) -> float:
     """How far a good suggestion scores above a middling one, in the method's units."""
     ordered = np.sort(np.delete(similarity, seed_rows))
     ordered = ordered[np.isfinite(ordered)]
-    return float(ordered[-1] - ordered[len(ordered) // 2]) if len(ordered) else 0
+    # Among equal scores, any gap will do.
+    return (float(ordered[-1] - ordered[len(ordered) // 2]) if len(ordered) else 0) or 1e-3
 
 
 def _within_artist_limit(

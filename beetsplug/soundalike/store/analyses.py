@@ -4,14 +4,15 @@ from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+import numpy as np
 from beets.dbcore.db import Transaction
 
 from ..arrays import Floats
 from ..audio import Analysis, Descriptor, Stored
 from ..audio.descriptors import DESCRIPTORS
 from ..errors import SoundalikeError
-from . import cache, old_keys, sources
-from .database import HAS_ITEM, IN_LIST, OF_KEY, Database, has_descriptor, id_list
+from . import HAS_ITEM, cache, old_keys, sources
+from .database import IN_LIST, OF_KEY, Database, has_descriptor, id_list
 from .files import File
 
 DELETED_AT_ONCE = 2000
@@ -41,10 +42,9 @@ def stored(db: Database) -> Stored:
     return Stored(b"".join(keys(db)), gaps, old_keys.waiting_traces(db))
 
 
-def incomplete(db: Database) -> set[int]:
-    """The analyses that lack a descriptor. Those that files have never lack a needed one."""
-    lacks = " OR ".join(f"NOT {has_descriptor(one)}" for one in DESCRIPTORS if not one.needed)
-    return set(db.integers(f"SELECT id FROM soundalike_analyses a WHERE {lacks or 0}"))
+def lacking(db: Database, descriptor: Descriptor) -> set[int]:
+    statement = f"SELECT id FROM soundalike_analyses a WHERE NOT {has_descriptor(descriptor)}"
+    return set(db.integers(statement))
 
 
 def save(db: Database, outcomes: Sequence[Outcome]) -> None:
@@ -93,6 +93,7 @@ def write(
             "DELETE FROM soundalike_descriptors WHERE analysis_id = ? AND name = ?",
             [(analysis_id, descriptor.name) for descriptor in encoded],
         )
+    tx.mutate("DELETE FROM soundalike_measures WHERE analysis_id = ?", [analysis_id])
     tx.mutate_many(
         "INSERT INTO soundalike_descriptors VALUES (?, ?, ?, ?)",
         [(analysis_id, d.name, d.version, data) for d, data in encoded.items()],
@@ -122,6 +123,16 @@ def load(db: Database, descriptor: Descriptor, ids: Sequence[int]) -> Floats:
     if by_id.keys() != set(ids):
         raise SoundalikeError("analyses were pruned during the query: try again")
     return descriptor.decode(b"".join(by_id[i] for i in ids))
+
+
+def load_where_stored(db: Database, descriptor: Descriptor, ids: Sequence[int]) -> Floats:
+    """The same, with NaN for the analyses that lack it."""
+    by_id, values = (
+        encoded(db, descriptor, ids),
+        np.full((len(ids), *descriptor.shape), np.nan, "f4"),
+    )
+    values[[i in by_id for i in ids]] = descriptor.decode(b"".join(by_id.get(i, b"") for i in ids))
+    return values
 
 
 def encoded(db: Database, descriptor: Descriptor, ids: Sequence[int]) -> dict[int, bytes]:
@@ -165,8 +176,11 @@ def delete(db: Database, ids: list[int]) -> None:
                     AND NOT EXISTS (SELECT 1 FROM items WHERE {HAS_ITEM})""",
                 f"""DELETE FROM soundalike_analyses AS a WHERE id {IN_LIST}
                     AND NOT EXISTS (SELECT 1 FROM soundalike_files WHERE analysis_id = a.id)""",
-                f"""DELETE FROM soundalike_descriptors WHERE analysis_id {IN_LIST}
-                    AND NOT EXISTS (SELECT 1 FROM soundalike_analyses WHERE id = analysis_id)""",
+                *(
+                    f"""DELETE FROM soundalike_{table} WHERE analysis_id {IN_LIST} AND NOT EXISTS (
+                        SELECT 1 FROM soundalike_analyses WHERE id = analysis_id)"""
+                    for table in ("descriptors", "measures", "plays")
+                ),
             ):
                 tx.mutate(statement, [id_list(ids[start : start + DELETED_AT_ONCE])])
             cache.note_change(tx, "files")

@@ -36,6 +36,7 @@ def status() -> Json:
         "files": api().saved_files.version(),
         "folder": settings.playlist_folder and shown(settings.playlist_folder),
         "variety": settings.variety,
+        "record_listens": settings.record_listens,
         "methods": api().methods,
     }
 
@@ -108,6 +109,7 @@ def _report(job: Job[Any]) -> Json:
 def _taste_json(learned: "Learned") -> Json:
     return {
         "leans": learned.leans,
+        "sounds": [{"word": word, "lists": count} for word, count in learned.sounds.items()],
         "aspects": [
             {"name": name, "share": aspect.share, "equal": aspect.equal}
             for name, aspect in learned.aspects.items()
@@ -136,4 +138,6 @@ def _map_json(drawn: "Atlas") -> msgspec.Raw:
     ]
     ids, region = drawn.ids.tolist(), drawn.region.tolist()
     result = {"ids": ids, "x": x, "y": y, "region": region, "regions": regions}
+    for place, name in enumerate(["tempo", "key", "energy"]):
+        result[name] = [values[place] for values in drawn.measures]
     return msgspec.Raw(msgspec.json.encode(result))
