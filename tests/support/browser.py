@@ -110,6 +110,10 @@ class Tab:
         (playlist,) = self.server.get("playlists")["playlists"]
         return self.server.get(f"playlists/{playlist['id']}")
 
+    def expect_playing(self, track_id):
+        row = self.page.locator("#now [data-track]")
+        expect(row).to_have_attribute("data-track", str(track_id))
+
     def expect_time_past(self, seconds):
         expect(self.page.locator("#elapsed")).to_have_text(
             re.compile("|".join(f"0:{later:02}" for later in range(seconds + 1, seconds + 8)))

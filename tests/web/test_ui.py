@@ -18,6 +18,12 @@ def test_no_view_has_a_serious_accessibility_fault(visit, beets, scheme):
         assert serious_findings(tab) == []
 
     check(tab.rows("Albums"))
+    tab.rows("Mixes").get_by_role("button").first.click()
+    tab.button("Like this track").click()
+    check(tab.rows("Moods"))
+    page.get_by_role("link", name="Look into").last.click()
+    check(tab.button("Make a playlist"))
+    tab.go("Home")
     tab.add_album()
     tab.button("Complete").click()
     expect(tab.button("Keep").first).to_be_visible()

@@ -93,11 +93,12 @@ export function latestOnly() {
 
 /**
  * A handler that passes the server's errors to `show`, and throws any other again.
- * @param {(error: ApiError) => void} show
+ * @template T
+ * @param {(error: ApiError) => T} show
  */
 export const onApiError = (show) => (/** @type {unknown} */ error) => {
   if (!(error instanceof ApiError)) throw error;
-  show(error);
+  return show(error);
 };
 
 /** @param {number} milliseconds */

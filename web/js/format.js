@@ -71,5 +71,4 @@ export const spoken = (track) => `${track.title} by ${artistName(track.artist)}`
  */
 export const clamp = (value, least, most) => Math.max(least, Math.min(value, most));
 
-
 export const percent = new Intl.NumberFormat("en", { style: "percent" }).format;

@@ -3,13 +3,16 @@
 /**
  * @typedef {{id: number, title: string, artist: string, album: string, album_id: number | null,
  *   year: number, number: number, length: number, preview: number, analysed: boolean,
- *   missing: boolean}} Track
+ *   missing: boolean, tempo: number | null, key: string | null, energy: number | null,
+ *   sounds: string, liked: boolean}} Track
+ * @typedef {{name: string, tracks: Track[]}} Mix
  * @typedef {{id: number, title: string, artist: string, year: number, tracks: number,
  *   cover: number}} Album
  * @typedef {{name: string, tracks: number, cover: number}} Artist
  * @typedef {{tracks: number, analysed: number, waiting: number, analysing: boolean,
  *   problem: string | null, library: string, model: string, playlists: string,
- *   files: string, folder: string | null, variety: number, methods: string[]}} Status
+ *   files: string, folder: string | null, variety: number, methods: string[],
+ *   record_listens: boolean}} Status
  * @typedef {{track: Track, match: number, seed: Track | null, reasons: string[]}} Suggestion
  * @typedef {{key: number, track: Track | null, label: string, location: string,
  *   suggested: boolean, cause: string}} Entry
@@ -23,7 +26,8 @@
  *   unmatched: number}} PlaylistFile
  * @typedef {{action: string, keys?: number[]} & Record<string, unknown>} Edit
  * @typedef {{ids: number[], x: number[], y: number[], region: number[],
- *   regions: {label: string, x: number, y: number}[]}} Layout
+ *   regions: {label: string, x: number, y: number}[], tempo: (number | null)[],
+ *   key: (string | null)[], energy: (number | null)[]}} Layout
  * @typedef {{name: string, kind: "file" | "saved" | "history", tracks: number,
  *   notes: string[]}} Source
  * @typedef {{leans: boolean, sounds: {word: string, lists: number}[],

@@ -1,6 +1,8 @@
 import { latestOnly, onApiError } from "../api.js";
 import { watch } from "../cell.js";
 import { count } from "../format.js";
+import { homePage } from "../mixes/home.js";
+import { makeMixPage } from "../mixes/page.js";
 import { wrongMarks } from "../player/player.js";
 import { go, link, route } from "../router.js";
 import { status, versions } from "../status.js";
@@ -9,6 +11,13 @@ import { enterPane, view } from "../ui/panes.js";
 import { failure, showState } from "../ui/states.js";
 import { makePage, PAGES } from "./page.js";
 
+/**
+ * @typedef {{address: string, element: HTMLElement, draw: () => void,
+ *   load: (signal: AbortSignal) => Promise<unknown>}} Page
+ */
+
+const NAMES = ["home", "mix", ...Object.keys(PAGES)];
+
 const pane = byId("library");
 const search = byId("search", "input");
 const state = byId("library-state");
@@ -16,13 +25,19 @@ const nextSignal = latestOnly();
 
 /**
  * The last page of each kind stays, hidden, so that going back finds it scrolled as it was.
- * @type {Map<string, ReturnType<typeof makePage>>}
+ * @type {Map<string, Page>}
  */
 const kept = new Map();
-/** @type {ReturnType<typeof makePage> | undefined} */
+/** @type {Page | undefined} */
 let shown;
-let wanted = { name: "albums", params: {} };
-let beforeSearch = link("albums");
+let wanted = { name: "home", params: {} };
+let beforeSearch = link("home");
+
+/** @type {(name: string, params: Record<string, string>) => Page} */
+function pageFor(name, params) {
+  if (name === "home") return homePage;
+  return name === "mix" ? makeMixPage(params) : makePage(name, params);
+}
 
 /** @param {typeof shown} page */
 function reveal(page) {
@@ -44,7 +59,7 @@ function focusFirst() {
 async function load() {
   const { name, params } = wanted;
   const former = kept.get(name);
-  const page = former?.address === link(name, params) ? former : makePage(name, params);
+  const page = former?.address === link(name, params) ? former : pageFor(name, params);
   // What is on show stays until its successor is ready.
   await page.load(nextSignal());
   if (page !== former) {
@@ -84,7 +99,7 @@ showState(state, { title: "Opening your library…" });
 watch([route], () => {
   const { name, pane, params } = route.value;
   if (pane !== "library") return;
-  wanted = { name: Object.hasOwn(PAGES, name) ? name : "albums", params };
+  wanted = { name: NAMES.includes(name) ? name : "home", params };
   search.value = params.q ?? "";
   if (!params.q) beforeSearch = link(wanted.name, params);
   for (const tab of byId("library-tabs").querySelectorAll("a")) {

@@ -1,29 +1,13 @@
 // Writes the tracks straight into pixels, as 100,000 calls to the canvas would take many frames.
 
 /** @import {Camera} from "./camera.js" */
+/** @import {Colouring} from "./colouring.js" */
 /** @import {Points} from "./points.js" */
 import { clamp } from "../format.js";
 
-/** A colour for each region, all of which show on both light and dark. */
-export const COLOURS = [
-  "#4c8dea",
-  "#e9973a",
-  "#35b08a",
-  "#d867b0",
-  "#9a7be8",
-  "#93b23c",
-  "#35aecb",
-  "#e56b6f",
-  "#c2a12c",
-  "#7488a8",
-  "#b5805c",
-  "#5cbf5c",
-];
+/** @param {string} colour Becomes a pixel as ImageData holds it, with red in the lowest byte. */
+const pixelOf = (colour) => Number.parseInt((colour.match(/\w\w/g) ?? []).reverse().join(""), 16);
 
-/** As ImageData holds them, with red in the lowest byte. */
-const PIXELS = Uint32Array.from(COLOURS, (colour) =>
-  Number.parseInt((colour.match(/\w\w/g) ?? []).reverse().join(""), 16),
-);
 const DIMMED = 0.22;
 
 /**
@@ -60,20 +44,22 @@ function stamp(radius, stride) {
  * @param {ImageData} image
  * @param {Points} points
  * @param {Camera} camera
+ * @param {Colouring} colouring
  * @param {Uint8Array | null} selected Flags by index. The others are dimmed.
  */
-export function paintDots({ data, width, height }, points, camera, selected) {
+export function paintDots({ data, width, height }, points, camera, { groups, places }, selected) {
   const pixels = new Uint32Array(data.buffer).fill(0);
   const ratio = width / camera.width;
   const { reach, offsets, full, dim } = stamp(dotRadius(points, camera) * ratio, width);
   const origin = camera.toScreen({ x: 0, y: 0 });
   const [left, top, scale] = [origin.x * ratio, origin.y * ratio, camera.scale * ratio];
-  const { x: xs, y: ys, region } = points;
+  const { x: xs, y: ys } = points;
+  const palette = Uint32Array.from(groups, ({ colour }) => pixelOf(colour));
   for (let i = 0; i < xs.length; i++) {
     const x = Math.round(left + xs[i] * scale);
     const y = Math.round(top + ys[i] * scale);
     if (x < reach || y < reach || x >= width - reach || y >= height - reach) continue;
-    const colour = PIXELS[region[i]];
+    const colour = palette[places[i]];
     const alphas = selected && !selected[i] ? dim : full;
     for (let k = 0; k < offsets.length; k++) {
       const at = y * width + x + offsets[k];

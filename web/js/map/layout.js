@@ -18,7 +18,9 @@ const NOTHING = {
   text: "Once tracks are analysed, those that sound alike are drawn side by side.",
 };
 
-export const points = new Cell(new Points({ ids: [], x: [], y: [], region: [], regions: [] }));
+export const points = new Cell(
+  new Points({ ids: [], x: [], y: [], region: [], regions: [], tempo: [], key: [], energy: [] }),
+);
 
 const nextSignal = latestOnly();
 let askedFor = "";

@@ -1,4 +1,5 @@
 /** @import {Camera, Point} from "./camera.js" */
+/** @import {Colouring} from "./colouring.js" */
 /** @import {Points} from "./points.js" */
 import { clamp } from "../format.js";
 import { dotRadius, paintDots } from "./dots.js";
@@ -6,6 +7,7 @@ import { dotRadius, paintDots } from "./dots.js";
 /**
  * @typedef {object} Scene
  * @property {Points} points
+ * @property {Colouring} colouring
  * @property {Uint8Array | null} selected
  * @property {Iterable<number>} path The playlist's tracks.
  * @property {number[]} suggested
@@ -76,14 +78,14 @@ export function makePainter(canvas, camera) {
   let image = new ImageData(1, 1);
 
   /** @param {Scene} scene */
-  return ({ points, selected, path, suggested, ringed, lasso }) => {
+  return ({ points, colouring, selected, path, suggested, ringed, lasso }) => {
     const width = Math.ceil(camera.width * devicePixelRatio);
     const height = Math.ceil(camera.height * devicePixelRatio);
     if (image.width !== width || image.height !== height) {
       Object.assign(canvas, { width, height });
       image = new ImageData(width, height);
     }
-    paintDots(image, points, camera, selected);
+    paintDots(image, points, camera, colouring, selected);
     context.putImageData(image, 0, 0);
     context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
 

@@ -4,12 +4,15 @@
 /** The tracks on the map. Searches scan them all, as even 100,000 need no index. */
 export class Points {
   /** @param {Layout} layout */
-  constructor({ ids, x, y, region, regions }) {
+  constructor({ ids, x, y, region, regions, tempo, key, energy }) {
     this.ids = ids;
     this.x = Float32Array.from(x);
     this.y = Float32Array.from(y);
     this.region = Uint8Array.from(region);
     this.regions = regions;
+    this.tempo = tempo;
+    this.key = key;
+    this.energy = energy;
     this.bounds = this.boundsOf();
     this.indices = new Map(ids.map((id, index) => [id, index]));
   }
@@ -76,11 +79,6 @@ export class Points {
     return this.ids.filter(
       (_, i) => distances[i] < farthest || (distances[i] === farthest && ties-- > 0),
     );
-  }
-
-  /** @param {number} region */
-  inRegion(region) {
-    return this.ids.filter((_, i) => this.region[i] === region);
   }
 
   /** @param {Point[]} outline By the even-odd rule. */

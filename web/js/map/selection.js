@@ -4,9 +4,8 @@ import { Cell, watch } from "../cell.js";
 import { count } from "../format.js";
 import { add } from "../playlist/edits.js";
 import { focus, focusOn, unfocus } from "../suggestions/steering.js";
-import { byId, fill, h, onPress, setVariables } from "../ui/dom.js";
+import { byId, onPress } from "../ui/dom.js";
 import { announce } from "../ui/notices.js";
-import { COLOURS } from "./dots.js";
 import { points } from "./layout.js";
 
 /** A flag for each point, or null with nothing selected. */
@@ -24,18 +23,6 @@ export function select(ids, label = `${count(ids.length, "track")} on the map`) 
   if (ids.length) focusOn(ids, label);
   announce(`${count(ids.length, "track")} selected.`);
 }
-
-watch([points], () =>
-  fill(byId("map-legend"), points.value.regions, (regions) =>
-    regions.map((region, index) => {
-      // Untagged tracks give their region no name.
-      const label = region.label || `Region ${index + 1}`;
-      const onclick = () => select(points.value.inRegion(index), label);
-      const item = h("li", {}, h("button", { onclick, title: label }, h("span", "clip", label)));
-      return setVariables(item, { colour: COLOURS[index] });
-    }),
-  ),
-);
 
 onPress("selection-add", () => focus.value && add(focus.value.ids, "the selection"));
 onPress("selection-clear", () => {

@@ -8,11 +8,14 @@ import { byId, onKeys, onPress } from "../ui/dom.js";
 import { theme } from "../ui/theme.js";
 import { previewOrPause } from "../ui/track-row.js";
 import { camera } from "./camera.js";
+import { colouring } from "./colouring.js";
 import { listenForGestures } from "./gestures.js";
 import { points } from "./layout.js";
 import { makePainter } from "./painter.js";
 import { fetchTrack, hovered, pick, picked, unpick } from "./pointing.js";
 import { select, selected } from "./selection.js";
+
+import "./legend.js";
 
 const REACH = 16;
 const ZOOM_STEP = 1.6;
@@ -39,6 +42,7 @@ function draw() {
     if (!canvas.checkVisibility()) return;
     paint({
       points: points.value,
+      colouring: colouring.value,
       selected: selected.value,
       path: members.value,
       suggested: suggestions.value.map(({ track }) => track.id),
@@ -48,7 +52,10 @@ function draw() {
   });
 }
 
-watch([camera, points, hovered, picked, lasso, selected, members, suggestions, now, theme], draw);
+watch(
+  [camera, colouring, hovered, picked, lasso, selected, members, suggestions, now, theme],
+  draw,
+);
 
 watch([points], () => {
   camera.bounds = points.value.bounds;

@@ -1,12 +1,14 @@
 /** @import {Cue} from "./player.js" */
 import { watch } from "../cell.js";
 import { artistName, clock, facts } from "../format.js";
+import { isLiked, likes, toggleLike } from "../likes.js";
 import { members, playlist } from "../playlist/store.js";
 import { coverUrl } from "../ui/cover.js";
 import { byId, enable, fill, icon, onPress, setVariables } from "../ui/dom.js";
 import { plainRow } from "../ui/row.js";
 import { trackRow } from "../ui/track-row.js";
-import { audio, loading, next, now, paused, previous, seek, seekBy, toggle } from "./player.js";
+import { skip } from "./listens.js";
+import { audio, loading, now, paused, previous, seek, seekBy, toggle } from "./player.js";
 import { playPlaylist } from "./programmes.js";
 
 const SKIP_SECONDS = 10;
@@ -58,6 +60,11 @@ watch([now, paused, loading, members], () => {
   enable("toggle", now.value || members.value.size);
 });
 
+watch([now, likes], () => {
+  enable("like", now.value);
+  byId("like").ariaPressed = String(now.value ? isLiked(now.value.track) : false);
+});
+
 async function playOrPause() {
   if (now.value) await toggle();
   // That may have ejected a track that was removed.
@@ -66,7 +73,8 @@ async function playOrPause() {
 
 onPress("toggle", playOrPause);
 onPress("previous", previous);
-onPress("next", next);
+onPress("next", skip);
+onPress("like", () => now.value && toggleLike(now.value.track));
 
 for (const type of ["timeupdate", "durationchange"]) audio.addEventListener(type, showTime);
 position.addEventListener("input", () => {
@@ -97,7 +105,7 @@ applyVolume();
 
 // The browser deals with the pause key itself.
 navigator.mediaSession.setActionHandler("play", () => audio.paused && playOrPause());
-navigator.mediaSession.setActionHandler("nexttrack", next);
+navigator.mediaSession.setActionHandler("nexttrack", skip);
 navigator.mediaSession.setActionHandler("previoustrack", previous);
 navigator.mediaSession.setActionHandler("seekto", ({ seekTime = 0 }) => seek(seekTime));
 navigator.mediaSession.setActionHandler("seekforward", () => seekBy(SKIP_SECONDS));

@@ -12,6 +12,7 @@ import { toast } from "../ui/notices.js";
  * What a track is played from. Nothing is queued: it is asked for each track when that is due.
  * @typedef {object} Programme
  * @property {string} name
+ * @property {boolean} [isPreview]
  * @property {number} [playlistId] The playlist whose entries' keys its cues have.
  * @property {(cue: Cue, step: Step) => Promise<Cue | undefined>} [neighbour]
  * @property {(cue: Cue) => unknown} [follow] Runs when the cue or the open playlist changes.
@@ -63,7 +64,8 @@ export function play(cue, start = 0, step = 1) {
 }
 
 /** @param {Track} track */
-export const preview = (track) => play({ track, programme: { name: "Preview" } }, track.preview);
+export const preview = (track) =>
+  play({ track, programme: { name: "Preview", isPreview: true } }, track.preview);
 
 export function toggle() {
   if (!now.value) return;

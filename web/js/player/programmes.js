@@ -9,8 +9,9 @@ import { Sequence } from "./sequence.js";
 /**
  * @param {() => Promise<Track[]>} fetchTracks
  * @param {string} name
+ * @param {number} [place] Of the track to start on.
  */
-export async function playTracks(fetchTracks, name) {
+export async function playTracks(fetchTracks, name, place = 0) {
   let listing = { name, entries: /** @type {{key: string, track: Track}[]} */ ([]) };
   let readAt = "";
 
@@ -22,7 +23,7 @@ export async function playTracks(fetchTracks, name) {
   }
 
   const known = () => (readAt === versions.library.value ? listing : undefined);
-  const [first] = (await read()).entries;
+  const first = (await read()).entries[place];
   if (first) play({ ...first, programme: new Sequence({ known, read }) });
 }
 

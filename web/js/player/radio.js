@@ -122,7 +122,8 @@ class Radio {
     const basis = withPlaylist ? this.#basis : { seeds };
     try {
       // A poor match is better than silence.
-      return await suggest({ ...basis, heard, shuffle: newShuffle(), min_match: 0 }, BATCH);
+      const options = { heard, shuffle: newShuffle(), min_match: 0, listening: true };
+      return await suggest({ ...basis, ...options }, BATCH);
     } catch (error) {
       // Another tab has only just deleted it.
       if (withPlaylist && failedWith(error, 404)) return this.#ask(false);

@@ -3,7 +3,7 @@
 import { artistName, facts, fileName } from "../format.js";
 import { preview } from "../player/player.js";
 import { playPlaylist } from "../player/programmes.js";
-import { tuning } from "../suggestions/steering.js";
+import { steering } from "../suggestions/steering.js";
 import { h, icon, lines } from "../ui/dom.js";
 import { actionRow, blankCover } from "../ui/row.js";
 import { trackRow } from "../ui/track-row.js";
@@ -53,7 +53,7 @@ export function entryRow(entry) {
         menu: [
           { label: "Preview", icon: "play", key: "P", run: () => preview(track) },
           ...moves,
-          { label: "Bridge to the next", icon: "bridge", run: () => bridge(key, tuning.value) },
+          { label: "Bridge to the next", icon: "bridge", run: () => bridge(key, steering()) },
         ],
       })
     : unmatchedRow(entry, buttons, moves);

@@ -2,7 +2,7 @@
 import { watch } from "../cell.js";
 import { count, duration, facts, notFound } from "../format.js";
 import { playPlaylist } from "../player/programmes.js";
-import { tuning } from "../suggestions/steering.js";
+import { steering } from "../suggestions/steering.js";
 import { byId, enable, iconButton, onPress } from "../ui/dom.js";
 import { List } from "../ui/list.js";
 import { closeMenu } from "../ui/menu.js";
@@ -108,7 +108,7 @@ byId("complete").addEventListener("submit", async (event) => {
   // In the field, Ctrl+Z would undo the number.
   button.focus();
   button.classList.add("busy");
-  await complete({ ...tuning.value, [unit.value]: goal.valueAsNumber }).finally(() =>
+  await complete({ ...steering(), [unit.value]: goal.valueAsNumber }).finally(() =>
     button.classList.remove("busy"),
   );
 });

@@ -4,16 +4,11 @@ import { members } from "../playlist/store.js";
 import { status } from "../status.js";
 import { byId, enable, fill, h, onPress, setVariables } from "../ui/dom.js";
 import { METHODS } from "./methods.js";
-import { currentBasis, focus, newShuffle, tuning, unfocus } from "./steering.js";
+import { currentBasis, focus, newShuffle, tune, tuning, unfocus } from "./steering.js";
 
 const variety = byId("variety", "input");
 const filter = byId("filter", "input");
 const method = byId("method", "select");
-
-/** @param {import("./steering.js").Tuning} change */
-function tune(change) {
-  tuning.value = { ...tuning.value, ...change };
-}
 
 filter.value = tuning.value.filter ?? "";
 

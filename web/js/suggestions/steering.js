@@ -6,8 +6,12 @@ import { showPane } from "../ui/panes.js";
 
 const MOST_SEEDS = 100;
 const MOST_HEARD = 50_000;
+const QUERY_PART = /(?:"[^"]*"|'[^']*'|\S)+/g;
 
-/** @typedef {{variety?: number, filter?: string, method?: string, shuffle?: number}} Tuning */
+/**
+ * @typedef {{variety?: number, filter?: string, terms?: string[], method?: string,
+ *   shuffle?: number}} Tuning The terms of a query must hold as well as the filter.
+ */
 /** @typedef {{playlist?: number, seeds?: number[]}} Basis */
 
 /** What suggestions, completion and the radio all obey. The server has defaults for the rest. */
@@ -20,6 +24,21 @@ export const suggestions = new Cell(/** @type {Suggestion[]} */ ([]));
 
 watch([tuning], () => sessionStorage.setItem("tuning", JSON.stringify(tuning.value)));
 watch([onScreen], unfocus);
+
+/** @param {Tuning} change */
+export function tune(change) {
+  tuning.value = { ...tuning.value, ...change };
+}
+
+/** The tuning as the server takes it, with the terms as part of the filter. */
+export function steering() {
+  const { terms = [], ...options } = tuning.value;
+  if (!terms.length) return options;
+  const all = terms.join(" ");
+  // In a beets query a comma starts an alternative, which needs the terms too.
+  const repeated = (/** @type {string} */ part) => (part.endsWith(",") ? `${part} ${all}` : part);
+  return { ...options, filter: `${all} ${options.filter ?? ""}`.replace(QUERY_PART, repeated) };
+}
 
 export const newShuffle = () => Math.floor(Math.random() * 2 ** 31);
 
@@ -55,7 +74,8 @@ export function currentBasis() {
 }
 
 /**
- * @param {Basis & {heard?: number[], shuffle?: number, min_match?: number}} basis
+ * @param {Basis & {heard?: number[], shuffle?: number, min_match?: number,
+ *   listening?: boolean}} basis
  * @param {number} count
  * @param {AbortSignal} [signal]
  * @returns {Promise<{suggestions: Suggestion[], note: string}>}
@@ -63,6 +83,6 @@ export function currentBasis() {
 export const suggest = (basis, count, signal) =>
   post(
     "suggestions",
-    { ...tuning.value, ...basis, heard: basis.heard?.slice(-MOST_HEARD), count },
+    { ...steering(), ...basis, heard: basis.heard?.slice(-MOST_HEARD), count },
     signal,
   );

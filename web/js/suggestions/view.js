@@ -15,6 +15,7 @@ import { currentBasis, focus, suggest, suggestions, tuning } from "./steering.js
 
 import "./controls.js";
 import "./dismissed.js";
+import "./narrowing.js";
 
 const COUNT = 20;
 const MATCH = "The chance that it is of a kind with the tracks that you chose";
@@ -58,7 +59,7 @@ function suggestionRow({ track, match, seed, reasons }) {
 const list = new List({
   label: "Suggestions",
   scroller,
-  geometry: asRows(5.5),
+  geometry: asRows(5.75),
   key: (/** @type {Suggestion} */ suggestion) => suggestion.track.id,
   render: suggestionRow,
 });

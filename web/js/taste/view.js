@@ -12,6 +12,7 @@ import { failure, showState } from "../ui/states.js";
 import { chart } from "./chart.js";
 
 import "./evaluation.js";
+import "./listening.js";
 
 const SOURCE_ICONS = { file: "folder", saved: "playlist", history: "radio" };
 const PROBLEMS_NOTE = "A skipped one is never suggested. A missing one keeps its analysis.";

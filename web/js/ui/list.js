@@ -10,7 +10,7 @@ import { fill, h, onKeys } from "./dom.js";
 /** @typedef {(width: number) => {columns: number, height: number, rows?: number}} Geometry */
 
 const SPARE_ROWS = 4;
-const REM = Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
+export const REM = Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
 
 /** @type {(rem?: number) => Geometry} */
 export const asRows =

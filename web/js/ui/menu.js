@@ -34,11 +34,14 @@ function menuItem({ label, icon: name, key, run }) {
 /**
  * @param {HTMLElement} source
  * @param {Action[]} actions
+ * @param {string} [caption] Facts about what the actions apply to.
  */
-export function openMenu(source, actions) {
+export function openMenu(source, actions, caption) {
   const items = actions.map(menuItem);
   items[0].autofocus = true;
   menu.replaceChildren(...items);
+  if (caption) menu.append(h("p", { className: "quiet", ariaHidden: "true" }, caption));
+  menu.ariaDescription = caption ?? null;
   menu.ariaLabel = source.ariaLabel;
   source.focus();
   menu.showPopover({ source });

@@ -31,7 +31,7 @@ watch([route], () => {
   for (const tab of tabs) {
     tab.ariaCurrent = tab.dataset.pane === pane ? "page" : null;
     // The library's tab leads back to where the user left it.
-    if (tab.ariaCurrent && pane === "library") tab.href = location.hash || link("albums");
+    if (tab.ariaCurrent && pane === "library") tab.href = location.hash || link("home");
   }
   view.value = left;
 });

@@ -44,8 +44,9 @@ export const plainRow = (picture, title, detail) =>
  * @param {HTMLElement} main
  * @param {Action[]} buttons
  * @param {Action[]} menu
+ * @param {string} [caption] For the menu.
  */
-export function actionRow(name, main, buttons, menu = []) {
+export function actionRow(name, main, buttons, menu = [], caption = undefined) {
   const row = h("div", "row", main);
   for (const { icon, label, key, run } of buttons) {
     const button = iconButton(icon, `${label}: ${name}`, run);
@@ -54,7 +55,7 @@ export function actionRow(name, main, buttons, menu = []) {
     row.append(button);
   }
   if (menu.length) {
-    const more = iconButton("more", `Actions: ${name}`, () => openMenu(more, menu));
+    const more = iconButton("more", `Actions: ${name}`, () => openMenu(more, menu, caption));
     row.append(Object.assign(more, { title: "More", ariaHasPopup: "menu" }));
   }
   onKeys(row, (pressed, { repeat }) => {

@@ -1,4 +1,5 @@
-import { next, previous, seekBy } from "../player/player.js";
+import { skip } from "../player/listens.js";
+import { previous, seekBy } from "../player/player.js";
 import { redo, undo } from "../playlist/history.js";
 import { save, saveAs } from "../playlist/saving.js";
 import { byId, h, onKeys, onPress } from "./dom.js";
@@ -23,7 +24,8 @@ const ANYWHERE = [
   ["J", "Back 10 seconds", () => seekBy(-10)],
   ["L", "Forward 10 seconds", () => seekBy(10)],
   ["B", "Previous track", previous],
-  ["N", "Next track", next],
+  ["N", "Next track", skip],
+  ["F", "Like what is playing", press("like")],
   ["R", "Radio", press("radio")],
   ["O", "Open a playlist", press("show-open")],
   ["Ctrl+S", "Save to the folder", save],

@@ -2,6 +2,7 @@
 /** @import {Action} from "./menu.js" */
 import { watch } from "../cell.js";
 import { artistName, clock, facts, spoken } from "../format.js";
+import { isLiked, likes, toggleLike } from "../likes.js";
 import { audio, now, paused, preview, toggle } from "../player/player.js";
 import { isCurrent } from "../player/programmes.js";
 import { startRadio } from "../player/radio.js";
@@ -11,6 +12,7 @@ import { go, link } from "../router.js";
 import { moreLike } from "../suggestions/steering.js";
 import { trackCover } from "./cover.js";
 import { h, icon, lines } from "./dom.js";
+import { measures, measuresText } from "./measures.js";
 import { actionRow } from "./row.js";
 
 /** @type {(track: Track) => Action} */
@@ -19,6 +21,16 @@ export const addAction = (track) => ({
   icon: "plus",
   key: "A",
   run: () => add([track.id], track.title),
+});
+
+/** @type {(track: Track) => Action} */
+const likeAction = (track) => ({
+  // A row outlasts a change of mind, so this is read when its menu opens.
+  get label() {
+    return isLiked(track) ? "Unlike" : "Like";
+  },
+  icon: "heart",
+  run: () => toggleLike(track),
 });
 
 /** @type {(page: string, icon: string, which: string) => Action} */
@@ -51,16 +63,24 @@ export function trackRow(track, options = {}) {
   const { details = [facts(artistName(track.artist), track.album)] } = options;
   const art = trackCover(track);
   art.append(h("span", "overlay", icon("play"), icon("pause")));
+  const text = lines(track.title, facts(track.missing && "File is missing", ...details));
+  text.classList.add("measured");
+  text.append(
+    h("span", { className: "heart", role: "img", ariaLabel: "Liked" }, icon("heart")),
+    measures(track),
+  );
   const start = play ?? (() => previewOrPause(track));
   const main = h(
     "button",
     { className: "main", onclick: () => (row.matches(".playing") ? toggle() : start()) },
     h("span", "unseen", play ? "Play " : "Preview "),
     art,
-    lines(track.title, facts(track.missing && "File is missing", ...details)),
+    text,
     h("span", "time", clock(track.length)),
   );
-  const row = actionRow(spoken(track), main, buttons, [...menu, ...waysOnward(track)]);
+  const actions = [...menu, likeAction(track), ...waysOnward(track)];
+  const row = actionRow(spoken(track), main, buttons, actions, measuresText(track));
+  row.dataset.liked = String(track.liked);
   row.dataset.track = String(track.id);
   if (options.entryKey) row.dataset.entry = String(options.entryKey);
   row.classList.toggle("missing", track.missing);
@@ -80,13 +100,14 @@ function mark(row) {
   row.classList.toggle("current", current);
   row.classList.toggle("playing", current && !paused.value);
   row.classList.toggle("added", added);
+  row.classList.toggle("liked", isLiked({ id, liked: row.dataset.liked === "true" }));
   const adder = row.querySelector(".does-plus");
   if (!adder) return;
   adder.ariaDescription = added ? "In the playlist" : null;
   adder.querySelector("use")?.setAttribute("href", added ? "#i-check" : "#i-plus");
 }
 
-watch([now, paused, members], () => {
+watch([now, paused, members, likes], () => {
   for (const row of document.querySelectorAll("[data-track]")) {
     mark(/** @type {HTMLElement} */ (row));
   }
