@@ -15,12 +15,15 @@ export const versions = { library: new Cell(""), model: new Cell(""), playlists:
 
 const nextSignal = latestOnly();
 let timer = 0;
+/** How many tracks had a tempo, key and energy to show when no analysis was last running. */
+let measured = 0;
 
 /** @param {Status} answer */
 function publish(answer) {
   outage.value = "";
   status.value = answer;
-  versions.library.value = `${lostReads} ${answer.library}`;
+  if (!answer.analysing) measured = answer.analysed;
+  versions.library.value = `${lostReads} ${answer.library} ${measured}`;
   versions.model.value = `${lostReads} ${answer.library} ${answer.model}`;
   versions.playlists.value = `${lostReads} ${answer.playlists}`;
 }
