@@ -48,7 +48,7 @@ class Rows:
     def of_each_item(self, item_ids: Ints) -> Ints:
         """-1 where an item has none."""
         linked_ids, rows = self._links
-        return np.r_[rows, -1][places_in(linked_ids, item_ids)]
+        return np.pad(rows, (0, 1), constant_values=-1)[places_in(linked_ids, item_ids)]
 
     @cached_property
     def excluded(self) -> set[int]:
