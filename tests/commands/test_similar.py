@@ -42,6 +42,16 @@ def test_tags_count_with_no_playlists(beets):
     assert "Square Roots" in first_artists("--method", "sound")
 
 
+def test_a_playlist_brings_in_another_genre(beets, lists):
+    def first_artists():
+        return set(artists(beets.json("similar", "Fog Machines", "Dawn", "-n", 5)))
+
+    assert first_artists() == {"Slow Tides", "Sine Waves"}
+    paths = beets.run("ls", "-p", "Fog Machines", "Dawn", ",", "Porch Lights").stdout
+    (lists / "porch.m3u").write_text(paths)
+    assert "Porch Lights" in first_artists()
+
+
 @pytest.mark.parametrize("method", ["sound", "content"])
 def test_the_plain_ranking_has_every_other_track(analysed, method):
     results = analysed.json("similar", *SEED, "--variety", 0, "-n", 999, "--method", method)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from ..arrays import Floats
 from . import signals
 from .collection import Collection
+from .combine import EVERY_ROW
 from .methods import Method, Query
 from .methods.blend import Blend, Sound
 from .rules import Rules
@@ -25,6 +26,7 @@ FEWEST_TO_JUDGE = 40  # Fewer tracks may all belong together.
 LEAST_AGREEMENT = 0.5
 OFF_TOPIC = 1.6
 JUDGED_BY_RANK = 500
+ONE_SHARED_LIST = 2.0  # What one playlist with all the seeds gives `in_the_same_lists`.
 
 
 @dataclass(frozen=True)
@@ -80,7 +82,9 @@ class Relevance:
         shares[0] = 0
         is_off = signals.of_best_genre(shares, tags.genres) == 0
         off_topic: Floats = agreement * _with_guesses(is_off, tags.genre > 0, self.scores)
-        return off_topic
+        # What the listener puts together belongs together, whatever its genre.
+        listed = signals.in_the_same_lists(self.collection.taste, self.query.seeds, EVERY_ROW)
+        return off_topic * (1 - listed / ONE_SHARED_LIST).clip(0)
 
 
 def _with_guesses(

@@ -47,11 +47,10 @@ def measure(model: Model, taste: Taste, seeds: Rows, tracks: Selection, how: str
     # Each tag's signal is worked out for each of its values, which are fewer than the tracks.
     artists, albums, genres, years = map(partial(shares, seeds=seeds), tags, counts)
     by_genre = _where_tagged(np.sqrt(genres), counts.genres)
-    focus = _focus(taste)
-    with_artists = _artists_in_the_same_lists(taste, focus, artists)
+    with_artists = _artists_in_the_same_lists(taste, artists)
     values = {
         **audio(model, taste, seeds, tracks, how),
-        "same playlists": _in_the_same_lists(taste, focus, seeds, tracks),
+        "same playlists": in_the_same_lists(taste, seeds, tracks),
         "artists in the same playlists": with_artists[tags.artist[tracks]],
         "same artist": _shared(artists, counts.artist)[tags.artist[tracks]],
         "same album": _shared(albums, counts.album)[tags.album[tracks]],
@@ -98,16 +97,16 @@ def _focus(taste: Taste) -> Floats:
     return focus
 
 
-def _in_the_same_lists(taste: Taste, focus: Floats, seeds: Rows, tracks: Selection) -> Floats:
+def in_the_same_lists(taste: Taste, seeds: Rows, tracks: Selection) -> Floats:
     """How often each track is in lists that hold seeds. One in many lists counts for less."""
-    lists, count = taste.lists, len(taste.points)
+    lists, count, focus = taste.lists, len(taste.points), _focus(taste)
     together = lists.sum_by_member(focus * lists.seed_shares(seeds, count), count)[tracks]
     evidence: Floats = np.log1p(10 * together / np.sqrt(1 + lists.sum_by_member(1, count)[tracks]))
     return evidence
 
 
-def _artists_in_the_same_lists(taste: Taste, focus: Floats, seed_shares: Floats) -> Floats:
-    lists = taste.artist_lists
+def _artists_in_the_same_lists(taste: Taste, seed_shares: Floats) -> Floats:
+    lists, focus = taste.artist_lists, _focus(taste)
     listings = 1 + lists.sum_by_member(1, len(seed_shares))
     by_list = lists.sum_by_list(seed_shares / np.sqrt(listings))
     evidence: Floats = np.log1p(30 * lists.sum_by_member(focus * by_list, len(listings)) / listings)
