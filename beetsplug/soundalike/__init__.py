@@ -49,6 +49,7 @@ class SoundalikePlugin(BeetsPlugin):
         self.item_queries = dict.fromkeys(fields.FIELDS, fields.MeasuredQuery) | {
             "similar": similar_query.SimilarQuery
         }
+        self.album_queries = dict.fromkeys(fields.FIELDS, fields.MeasuredAlbumQuery)
         self.register_listener("pluginload", self._give_way)
         self.register_listener("library_opened", fields.note_library)
         self.register_listener("library_opened", similar_query.note_library)
@@ -70,9 +71,12 @@ class SoundalikePlugin(BeetsPlugin):
 
     def _give_way(self) -> None:
         """beets refuses two plugins that compute one field, as `inline` may for a user."""
-        theirs = {name for one in find_plugins() if one is not self for name in one.template_fields}
+        others = [one for one in find_plugins() if one is not self]
+        theirs = {
+            name for one in others for name in one.template_fields | one.album_template_fields
+        }
         for name in theirs & fields.FIELDS.keys():
-            del self.template_fields[name], self.item_queries[name]
+            del self.template_fields[name], self.item_queries[name], self.album_queries[name]
 
     def _note_change(self, lib: Library, model: LibModel) -> None:
         self._tags_changed = True

@@ -90,6 +90,34 @@ def test_the_users_own_values_win(measured, server, types):
     assert shown(measured, "$tempo", "id:3") == ["170"]
 
 
+@pytest.mark.parametrize(
+    ("given", "query"),
+    [
+        ("sounds=disco", "sounds:disco"),
+        ("sounds=jazz; live", "sounds:jazz"),
+        ("key=F# minor", "key:F#"),
+        ("energy=-3", "energy:-5..0"),
+    ],
+)
+def test_the_users_own_values_are_found_as_beets_would_find_them(measured, given, query):
+    measured.run("modify", "-yWM", "id:7", given)
+    assert measured.ids("ls", query) == [7]
+
+
+def test_an_album_matches_by_its_tracks(measured):
+    assert measured.ids("ls", "-a", "tempo:104..105") == [1, 2]
+    assert measured.ids("ls", "-a", "^tempo:105..") == [1]
+
+
+def test_tracks_that_are_not_measured_yet_are_named_as_the_cause(beets):
+    beets.sql("DELETE FROM soundalike_descriptors WHERE name = 'pulse' AND analysis_id <= 3")
+    assert "tempo and key, so far: 3 (run" in beets.status()
+    assert "not all tracks are measured yet" in beets.error("mix", "tempo:300..")
+    beets.analyze()
+    assert "so far" not in beets.status()
+    assert "the only sounds are calm" in beets.error("mix", "sounds:jazz")
+
+
 def test_an_inline_field_of_the_same_name_wins(measured):
     measured.configure(plugins={"inline": {}})
     config = measured.home / "config.yaml"
@@ -119,11 +147,12 @@ def test_a_smart_playlist_takes_them(measured):
 def test_tag_writes_them_only_where_they_are_lacking(measured):
     paths = shown(measured, "$path", "id:1..4", "id+")
     measured.run("modify", "-ywM", "id:4", "bpm=77")
+    measured.run("modify", "-yWM", "id:3", "tempo=206")
     measured.run("soundalike", "tag", "bpm", "id:1..4", "-p")
     assert MediaFile(paths[1]).bpm in {None, 0}
     for field in "bpm", "initial_key":
         measured.run("soundalike", "tag", field, "id:1..4", "-yw")
     assert [(MediaFile(path).bpm or 0, MediaFile(path).initial_key or "") for path in paths] == [
-        *[(0, ""), (102, "A#m"), (103, "A#"), (77, "")]
+        *[(0, ""), (102, "A#m"), (206, "A#"), (77, "")]
     ]
     assert measured.ids("ls", "bpm:102") == [2]

@@ -46,12 +46,17 @@ def released(empty):
     return empty
 
 
+def test_the_first_analysis_of_some_tracks_adds_what_they_lack(released):
+    assert "Added to the analyses of 1 track." in released.analyze("path::two.wav")
+
+
 def test_only_what_was_wrongly_merged_is_analysed_again(released):
     before = analysis_ids(released)
     assert (before["vocal"], before["copy"]) == (before["instrumental"], before["one"])
     assert released.analyze() == (
         "Carried over the analyses of 1 track.\n"
-        "Analysed 1 track, and recognised 3 from before.\n5 of 5 tracks ready.\n"
+        "Analysed 1 track, and recognised 3 from before.\n"
+        "Added to the analyses of 3 tracks.\n5 of 5 tracks ready.\n"
     )
     after = analysis_ids(released)
     assert after["vocal"] != after["instrumental"]

@@ -78,6 +78,8 @@ def _files(status: Status) -> Iterator[str]:
     ):
         if files:
             yield f"{heading}: {len(files):,} ({RUN_ANALYZE})"
+    if status.incomplete:
+        yield f"Without MusiCNN, or tempo and key, so far: {status.incomplete:,} ({RUN_ANALYZE})"
     for files, heading in (status.failed, "Failed"), (status.missing, "Missing"):
         if files:
             yield listed(f"{heading}: {len(files):,}", list(map(str, files)), most=len(files))

@@ -40,8 +40,8 @@ class Analyser:
     ) -> Report:
         """With `known_only`, files are linked to stored analyses and none is made."""
         db = self.db
-        if item_ids is None:
-            self.renew_keys()
+        if not known_only:
+            self.renew_keys(item_ids)
         found, count = files.unsettled(db) if item_ids is None else (files.survey(db, item_ids), 0)
         wanted = {State.NEW, State.CHANGED, State.FAILED} if retry else {State.NEW, State.CHANGED}
         pending = [file for file in found if file.state in wanted]
@@ -61,10 +61,11 @@ class Analyser:
         self.notify(f"{report.ready:,} of {counted(report.tracks, 'track')} ready.")
         return report
 
-    def renew_keys(self) -> None:
+    def renew_keys(self, item_ids: Sequence[int] | None = None) -> None:
         """Carry over what release 0.1.0 stored for the files that have not changed since."""
         old = old_keys.holders(self.db)
-        if unchanged := [f for f in files.survey(self.db, old) if f.state is State.ANALYSED]:
+        found = files.survey(self.db, old if item_ids is None else old.keys() & item_ids)
+        if unchanged := [file for file in found if file.state is State.ANALYSED]:
             from ..analysis import run
 
             report = run.renew_keys(self.db, unchanged, old, self._workers(), self.stop)
@@ -119,6 +120,7 @@ class Analyser:
                 self.db, pending, self._workers(), self.stop, known_only=known_only
             )
         except KeyboardInterrupt:
+            measuring.update(self.db)
             self.notify(
                 "Stopped. What was done is saved: `beet soundalike analyze` goes on from here."
             )

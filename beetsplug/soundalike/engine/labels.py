@@ -13,20 +13,22 @@ from beets.library import Item
 from beets.util import syspath
 
 from .. import limits
+from ..audio.measures import KEYS
 from ..errors import SoundalikeError
 from ..model.labels import UNKNOWN, propose
 from ..names import plain
 from ..phrases import shown
-from ..store import labels, measures, tracks
+from ..store import labels, tracks
 from ..store.database import Database
 from ..store.queries import is_flexible, stored_name
+from ..track import Track
 from . import filetags, verifying
 from .held import Held
 from .snapshot import Snapshot
 
 # A guessed identifier would make other plugins fetch another song's tags.
 NO_LABELS = re.compile(r"^(mb_|acoustid_)|_ids?$|^(format|isrc|asin|barcode|catalognum|lyrics)$")
-MEASURED = {"bpm": "tempo", "initial_key": "key"}
+MEASURED = "bpm", "initial_key"
 FEWEST_LABELS = 2
 FEWEST_LABELLED = 10
 
@@ -95,13 +97,19 @@ class Labeller:
         stored = tracks.texts(self._db, self.field)
         lacking = [i for i in ids if stored.get(i) in {"", "0"}]
         found = verifying.unchanged(self._db, snapshot.rows.tracks_with_ids(lacking))
-        measured = measures.only_measured(self._db, MEASURED[self.field], (t.id for t in found))
-        items = tracks.items(self._db, list(measured))
+        values = {track.id: self._shown(track) for track in found}
+        items = tracks.items(self._db, [i for i, value in values.items() if value])
         return [
-            Proposal(item, measured[i], None)
+            Proposal(item, values[i], None)
             for i, item in sorted(items.items())
             if self._lacks(item)
         ], len(lacking)
+
+    def _shown(self, track: Track) -> str | int:
+        """The value that the user sees, so that their own correction counts."""
+        if self.field == "bpm":
+            return round(track.tempo or 0)
+        return key if (key := types.MusicalKey().parse(track.key)) in KEYS else ""
 
     def apply(self, accepted: Sequence[Proposal], *, write: bool) -> Iterator[str]:
         """Set the values, and yield a sentence for each file that could not be written."""

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..arrays import Floats
-from ..audio.descriptors import MUSICNN, musicnn
+from ..audio.descriptors import MUSICNN, PULSE, musicnn
 from ..audio.measures import NEEDS, VERSION, measures_of
 from ..names.sounds import BY_ENERGY, LEAST_CHANCES
 from ..store import analyses, measures
@@ -13,6 +13,7 @@ AT_ONCE = 2000
 
 
 def version(db: Database) -> int:
+    """Switching MusiCNN on or off changes the measures too."""
     return 2 * VERSION + bool(db.settings.musicnn)
 
 
@@ -32,6 +33,13 @@ def update(db: Database) -> None:
             sounds = ", ".join(words + tags) or None
             rows.append((analysis_id, version(db), tempo and round(tempo), key, level, sounds))
         measures.write(db, rows)
+
+
+def count_incomplete(db: Database) -> int:
+    """How many analyses in use have yet to gain what the measures are made from."""
+    wanted = [PULSE, MUSICNN] if db.settings.musicnn else [PULSE]
+    lacking = set[int]().union(*(analyses.lacking(db, one) for one in wanted))
+    return len(lacking and lacking.intersection(analyses.ids_in_use(db)))
 
 
 def _true_tags(heard: Floats) -> list[list[str]]:

@@ -11,9 +11,9 @@ import numpy as np
 from beets.dbcore.query import Query
 from beets.library import Album, LibModel
 
-from ..errors import NoMatchError, SoundalikeError
+from ..errors import RUN_ANALYZE, NoMatchError, SoundalikeError
 from ..limits import PLAYLIST_EXTENSIONS
-from ..store import queries, tracks
+from ..store import fields, queries, tracks
 from ..store.database import Database
 from ..track import Track
 
@@ -90,6 +90,7 @@ def _matching(db: Database, words: Sequence[str], *, as_listed: bool) -> list[in
 
 
 def _cure_for(db: Database, words: Sequence[str]) -> str:
+    from . import measuring
     from .browsing import Search
     from .catalogue import Catalogue
 
@@ -102,7 +103,12 @@ def _cure_for(db: Database, words: Sequence[str]) -> str:
         search, text = Search(db, Catalogue.read(db)), " ".join(words)
         for track in tracks.required(db, search.ranked(text, search.scores(text))[:1].tolist()):
             return f"did you mean id:{track.id} ({track.label})?"
-    for field in sorted(queries.parse(words)[0].field_names - {"similar"}):
+    named = queries.parse(words)[0].field_names
+    if named & fields.FIELDS.keys() and measuring.count_incomplete(db):
+        return f"not all tracks are measured yet: {RUN_ANALYZE}"
+    if "sounds" in named and not db.settings.musicnn:
+        return "with `musicnn: no`, the only sounds are calm and energetic"
+    for field in sorted(named - {"similar"}):
         if not queries.is_in_use(db, field):
             return f"no track has a field named {field}"
     return "try a wider query"

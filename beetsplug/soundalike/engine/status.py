@@ -23,7 +23,7 @@ from ..store import cache, files, queries
 from ..store.database import Database
 from ..store.files import File, State
 from ..store.sources import Source
-from . import fitting, snapshot
+from . import fitting, measuring, snapshot
 from .snapshot import Snapshot
 
 EQUAL = np.ones(SHAO.shape)
@@ -88,6 +88,8 @@ class Learned(NamedTuple):
 class Status(NamedTuple):
     tracks: int
     analysed: int
+    incomplete: int
+    """Analyses that lack tempo and key, or MusiCNN while that is on."""
     new: list[File]
     changed: list[File]
     failed: list[File]
@@ -109,6 +111,7 @@ def status(db: Database) -> Status:
     return Status(
         tracks=count,
         analysed=analysed,
+        incomplete=measuring.count_incomplete(db),
         new=by_state[State.NEW],
         changed=by_state[State.CHANGED],
         failed=by_state[State.FAILED],

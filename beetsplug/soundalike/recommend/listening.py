@@ -8,7 +8,9 @@ import numpy as np
 
 from ..arrays import Floats
 
-SCALES = (1, 5, 10, 100, 255)  # The last is that of ID3's POPM frame.
+STARS = 5
+SCALES = (1, STARS, 10, 100, 255)  # The last is that of ID3's POPM frame.
+STRAYS = 0.1
 LOWEST = 0.2  # One star of five.
 FAVOUR = 0.3
 REST = 0.6
@@ -51,13 +53,22 @@ def numbers_in(texts: Mapping[int, str]) -> dict[int, float]:
 
 
 def ratings_in(texts: Mapping[int, str]) -> dict[int, float]:
-    """Put one field's ratings on a scale from 0 to 1. Its own is the least that holds them all."""
+    """Put one field's ratings on a scale from 0 to 1. Several programs may have written them."""
     numbers = numbers_in(texts)
-    values = list(numbers.values())
-    top = next((scale for scale in SCALES if scale >= max(values, default=0)), max(values or [0]))
+    values = np.array(list(numbers.values()))
+    highest = values.max(initial=0)
+    top = next((scale for scale in SCALES if scale >= highest), highest)
     if set(texts.values()) == {"1"}:  # A program that rates from 0 to 1 writes 1.0.
-        top = 5
+        top = STARS
     # Players write 0 for "not rated", and then most tracks have it. There is no star 0.
-    zero_rates = top in {1, 100} and values.count(0) < len(values) / 2
+    zero_rates = top in {1, 100} and np.count_nonzero(values) > len(values) / 2
     # `mpdstats` goes on writing fractions, whatever stars a user has given.
-    return {i: x if x < 1 else x / top for i, x in numbers.items() if x or zero_rates}
+    has_fractions = top == 1 or bool(np.any(values[values < 1] % 0.5))
+    is_out_of_ten = top == 10 and np.mean(values[values >= 1] > STARS) > STRAYS
+
+    def scale_of(x: float) -> float:
+        if x < 1 and has_fractions:
+            return 1
+        return top if x > STARS or top == 1 or is_out_of_ten else STARS
+
+    return {i: x / scale_of(x) for i, x in numbers.items() if x or zero_rates}

@@ -57,6 +57,7 @@ class Mixer:
         handicaps = relevance.handicaps() + self._listening.handicaps()
         for some, share in self._parts(relevance.matches, familiar):
             count = ceil(share * rules.count) - len(tracks)
+            # The limit may be infinite, and no share of that is 0.
             seconds = (share and share * rules.seconds) - sum(track.length for track in tracks)
             if count > 0 and seconds > 0:
                 choices = choose(

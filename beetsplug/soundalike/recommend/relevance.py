@@ -81,10 +81,11 @@ class Relevance:
             return 0
         shares[0] = 0
         is_off = signals.of_best_genre(shares, tags.genres) == 0
-        off_topic: Floats = agreement * _with_guesses(is_off, tags.genre > 0, self.scores)
+        by_genre = _with_guesses(is_off, tags.genre > 0, self.scores)
         # What the listener puts together belongs together, whatever its genre.
         listed = signals.in_the_same_lists(self.collection.taste, self.query.seeds, EVERY_ROW)
-        return off_topic * (1 - listed / ONE_SHARED_LIST).clip(0)
+        off_topic: Floats = agreement * by_genre * (1 - listed / ONE_SHARED_LIST).clip(0)
+        return off_topic
 
 
 def _with_guesses(

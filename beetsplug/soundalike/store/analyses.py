@@ -93,7 +93,7 @@ def write(
             "DELETE FROM soundalike_descriptors WHERE analysis_id = ? AND name = ?",
             [(analysis_id, descriptor.name) for descriptor in encoded],
         )
-    tx.mutate("DELETE FROM soundalike_measures WHERE analysis_id = ?", [analysis_id])
+    tx.mutate("UPDATE soundalike_measures SET version = 0 WHERE analysis_id = ?", [analysis_id])
     tx.mutate_many(
         "INSERT INTO soundalike_descriptors VALUES (?, ?, ?, ?)",
         [(analysis_id, d.name, d.version, data) for d, data in encoded.items()],

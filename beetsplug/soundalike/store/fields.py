@@ -7,6 +7,7 @@ would clash with those that a user or another plugin gives to a field of the sam
 from __future__ import annotations
 
 from contextlib import suppress
+from math import inf
 from string import ascii_letters
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -76,27 +77,31 @@ def _measured(name: str, item: Item) -> Any:
     if not item._db:
         return ""
     with item._db.transaction() as tx:
-        statement = f"SELECT coalesce({measured_sql(name)}, '') FROM items WHERE id = ?"
+        statement = f"SELECT coalesce({_measured_sql(name)}, '') FROM items WHERE id = ?"
         rows = tx.query(HAS_TABLE) and tx.query(statement, [item.id])
     return rows[0][0] if rows else ""
 
 
 def sql(name: str, *, own: bool = True, measured: bool = True) -> str:
     """The same as `value_of`, for a row of `items`."""
-    attribute = "(SELECT nullif(value, '') FROM {}_attributes WHERE key = '{}' AND entity_id = {})"
-    choices = [attribute.format("item", name, "items.id")] * own
-    choices += [attribute.format("album", name, "items.album_id")] * own
+    choices = [_own_sql(name)] * own
     choices += [f"nullif(nullif(items.{FIELDS[name]}, 0), '')"] * bool(FIELDS[name])
-    choices += [measured_sql(name)] * measured
+    choices += [_measured_sql(name)] * measured
     return f"coalesce({', '.join([*choices, 'NULL', 'NULL'])})"
+
+
+def _own_sql(name: str) -> str:
+    attribute = "(SELECT nullif(value, '') FROM {}_attributes WHERE key = '{}' AND entity_id = {})"
+    item = attribute.format("item", name, "items.id")
+    return f"coalesce({item}, {attribute.format('album', name, 'items.album_id')})"
 
 
 def number_sql(name: str, **parts: bool) -> str:
     """Null where the user's own value is a word."""
-    return f"CAST(nullif(ltrim({sql(name, **parts)}, '{ascii_letters} -'), '') AS REAL)"
+    return f"CAST(nullif(rtrim({sql(name, **parts)}, '{ascii_letters} -'), '') AS REAL)"
 
 
-def measured_sql(name: str) -> str:
+def _measured_sql(name: str) -> str:
     return f"""(SELECT m.{name} FROM soundalike_files f
         JOIN soundalike_measures m ON m.analysis_id = f.analysis_id WHERE {HAS_ITEM})"""
 
@@ -123,9 +128,8 @@ class MeasuredQuery(FieldQuery[str]):
             return False
         where, values = self._clauses.get(obj.db) or self.clause_in(obj.db)
         with obj.db.transaction() as tx:
-            return bool(
-                tx.query(f"SELECT 1 FROM items WHERE id = ? AND {where}", [obj.id, *values])
-            )
+            statement = f"SELECT 1 FROM {obj._table} WHERE id = ? AND {where}"
+            return bool(tx.query(statement, [obj.id, *values]))
 
     def clause_in(self, lib: Library) -> Clause:
         if not self.pattern:
@@ -134,7 +138,7 @@ class MeasuredQuery(FieldQuery[str]):
         anywhere = f"{lookup.format('item')} UNION ALL {lookup.format('album')} LIMIT 1"
         with lib.transaction() as tx:
             own, measured = bool(tx.query(anywhere, [name])), bool(tx.query(HAS_TABLE))
-        text = sql(name, own=own, measured=measured)
+        text, is_text = sql(name, own=own, measured=measured), name not in NUMBERS
         try:
             if name in NUMBERS:
                 where, values = self._in_range(number_sql(name, own=own, measured=measured))
@@ -143,17 +147,24 @@ class MeasuredQuery(FieldQuery[str]):
         except InvalidQueryArgumentValueError as error:
             if not own:  # The user's own values may be any words.
                 raise InvalidQueryError(name, error) from error
-            where, values = f"instr(lower({text}), ?)", [self.pattern.lower()]
+            where, values, is_text = "0", [], True
+        if own and is_text:  # As beets matches any flexible field.
+            where = f"{where} OR instr(lower({_own_sql(name)}), lower(?))"
+            values = [*values, self.pattern]
         # Without this, a negation would also leave out the tracks that have no value.
-        self._clauses[lib] = f"coalesce({where}, 0)", values
+        self._clauses[lib] = self.rows_where(f"coalesce({where}, 0)"), values
         return self._clauses[lib]
+
+    def rows_where(self, of_item: str) -> str:
+        return of_item
 
     def _in_range(self, number: str) -> Clause:
         query = NumericQuery(self.field_name, self.pattern)
         low, high = (
             (query.point,) * 2 if query.point is not None else (query.rangemin, query.rangemax)
         )
-        return f"{number} BETWEEN ? AND ?", [low or 0, float("inf") if high is None else high]
+        bounds = [-inf if low is None else low, inf if high is None else high]
+        return f"{number} BETWEEN ? AND ?", bounds
 
     def _in_key(self, text: str) -> Clause:
         key = MusicalKey().parse(self.pattern) or ""
@@ -171,6 +182,13 @@ class MeasuredQuery(FieldQuery[str]):
             known = f"a known sound: use one of {', '.join(sounds.KNOWN)}"
             raise InvalidQueryArgumentValueError(self.pattern, known)
         return f"instr(', ' || lower({text}) || ',', ?)", [f", {word},"]
+
+
+class MeasuredAlbumQuery(MeasuredQuery):
+    """An album matches if one of its tracks does, as with beets' own fields of a track."""
+
+    def rows_where(self, of_item: str) -> str:
+        return f"albums.id IN (SELECT album_id FROM items WHERE album_id AND {of_item})"
 
 
 def as_measured(query: object) -> MeasuredQuery | None:

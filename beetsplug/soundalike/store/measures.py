@@ -27,9 +27,3 @@ def of_items(db: Database, item_ids: Iterable[int]) -> dict[int, Sequence[object
     columns = fields.number_sql("tempo"), fields.sql("key"), fields.number_sql("energy")
     statement = f"SELECT id, {', '.join(columns)} FROM items WHERE id {IN_LIST}"
     return {row[0]: row[1:] for row in db.rows(statement, id_list(item_ids))}
-
-
-def only_measured(db: Database, name: str, item_ids: Iterable[int]) -> dict[int, str | int]:
-    """The value of one field for each item that has one, whatever the user's own is."""
-    statement = f"SELECT id, {fields.measured_sql(name)} AS value FROM items WHERE id {IN_LIST}"
-    return dict(map(tuple, db.rows(f"{statement} AND value IS NOT NULL", id_list(item_ids))))
