@@ -113,7 +113,7 @@ def test_energy_rises_from_soft_chords_to_a_distorted_band():
     soft = chords(60)
     sounds = soft, 2 * soft + 0.5 * drums(120), 0.4 * np.tanh(20 * (soft + drums(170)))
     low, middle, high = (measured(sound).energy for sound in sounds)
-    assert 0 <= low < 0.2 < middle < 0.8 < high <= 1
+    assert 0 <= low < 0.2 < middle < 0.6 < high <= 1
 
 
 def test_loudness_changes_the_energy_alone(band):

@@ -101,7 +101,7 @@ def test_day_and_month_are_read_in_one_order_throughout(tmp_path, form, day):
     ],
 )
 @pytest.mark.parametrize("clock", [0, START])
-def test_what_rockbox_skipped_is_no_listen(tmp_path, header, clock):
+def test_a_rockbox_log_gives_listens_and_skips(tmp_path, header, clock):
     rows = [("Zed", '"One', "L", "id"), ("Yo", "Two", "S", ""), ("#9", "Three", "L", "")]
     (path := tmp_path / ".scrobbler.log").write_text(
         header
@@ -111,7 +111,9 @@ def test_what_rockbox_skipped_is_no_listen(tmp_path, header, clock):
         )
     )
     listens, faults = read_history(path)
-    assert [one[1:] for one in listens] == [("Zed", '"One', "LP", "id"), ("#9", "Three", "LP", "")]
+    assert [one[1:] for one in listens] == [
+        (artist, title, "LP", recording, rating == "S") for artist, title, rating, recording in rows
+    ]
     assert (faults, len(list(runs(listens)))) == ([], 1)
 
 

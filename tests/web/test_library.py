@@ -106,6 +106,7 @@ def test_long_lists_are_rendered_in_part_and_added_whole(visit, beets):
 
 def test_a_new_library_goes_from_empty_to_analysed_without_a_reload(visit, empty):
     tab = visit(empty)
+    tab.tolerate("400")  # One track is too few for the mixes.
     expect(tab.page.get_by_text("No music yet")).to_be_visible()
     markup = "<img src=x onerror=alert(1)>"
     empty.add("new.flac", song("Low Passes"), title=markup, artist="<b>Bold</b>")

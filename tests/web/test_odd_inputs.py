@@ -122,10 +122,10 @@ def test_odd_names_a_locked_library_and_an_unmounted_drive(visit, beets):
     expect(tab.playing).to_have_text(title)
 
     away = beets.music.rename(beets.home / "away")
-    tab.button("Play").click()
+    tab.page.locator("#toggle").click()
     expect(tab.notices).to_contain_text("Is the drive with your music connected?")
     away.rename(beets.music)
-    tab.button("Play").click()
+    tab.page.locator("#toggle").click()
     tab.expect_time_past(0)
 
 

@@ -76,7 +76,7 @@ def test_playing_through_follows_edits(tab):
         expect(tab.page.locator("audio")).to_have_js_property("ended", True)
         edit.click()
         expect(tab.titles()).to_have_text(titles)
-        tab.button("Play").click()
+        tab.page.locator("#toggle").click()
         expect(tab.playing).to_have_text(titles[-1])
         expect(tab.page.locator("audio")).to_have_js_property("readyState", 4)
 
@@ -170,7 +170,7 @@ def test_play_goes_on_where_a_locked_library_stopped_it(visit, empty):
     with empty.locked("EXCLUSIVE"):
         tab.page.get_by_label("Position").fill("3000")
         expect(tab.notices).to_contain_text("has locked the library")
-    tab.button("Play").click()
+    tab.page.locator("#toggle").click()
     expect(tab.page.locator("audio")).to_have_js_property("readyState", 4)
     assert seconds_played(tab) >= 3000
 
