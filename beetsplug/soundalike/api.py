@@ -38,6 +38,7 @@ if TYPE_CHECKING:
     from .engine.analysing import Analyser
     from .engine.atlas import Atlas
     from .engine.browsing import Browser
+    from .engine.duplicates import Duplicates
     from .engine.labels import Labeller
     from .engine.mixes import Mix
     from .engine.selections import Selection
@@ -165,6 +166,12 @@ class Soundalike:
             if not (names := [name for name in names if combine in METHODS[name].combines]):
                 raise OptionError("combine", f"{combine} does not apply to these methods")
         return evaluate(self._db, names, combine)
+
+    def duplicates(self, tracks: Selection = None) -> Duplicates:
+        """Among these tracks, or all, the groups of files that hold one recording, best first."""
+        from .engine.duplicates import find
+
+        return find(self._db, None if tracks is None else self.ids(tracks), self._notify)
 
     # Suggesting.
 

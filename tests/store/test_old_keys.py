@@ -46,6 +46,12 @@ def released(empty):
     return empty
 
 
+def test_what_was_wrongly_merged_is_not_listed_as_duplicates(released):
+    done = released.run("soundalike", "duplicates")
+    assert done.stdout == ""
+    assert "5 tracks with no current analysis" in done.stderr
+
+
 def test_the_first_analysis_of_some_tracks_adds_what_they_lack(released):
     assert "Added to the analyses of 1 track." in released.analyze("path::two.wav")
 

@@ -5,6 +5,7 @@ import time
 from collections.abc import Generator, Sequence
 from concurrent import futures
 from contextlib import closing
+from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -14,11 +15,14 @@ from beets.util import syspath
 from ..arrays import Floats
 from ..audio import Stored
 from ..audio.analyse import NOTHING, mfcc_frames
+from ..audio.comparison import is_copy_of
 from ..errors import ClusterError, SoundalikeError, UnusableAudioError
 from ..settings import Settings
 from ..store.analyses import Outcome
 from ..store.files import File
 from . import SCHEDULER_GONE, Cluster, Task, local
+
+Job = tuple[Task, File]
 
 
 class Workers(NamedTuple):
@@ -29,43 +33,51 @@ class Workers(NamedTuple):
         self, task: Task, files: Sequence[File], stored: Stored = NOTHING
     ) -> Generator[list[Outcome]]:
         """Yield the outcomes as they come, and something at least every second."""
-        with closing(self._run(task, files, stored)) as batches:
+        with closing(self._run([(task, file) for file in files], stored)) as batches:
             for done in batches:
-                yield [_outcome(file, future) for file, future in done]
+                yield [_outcome(file, future) for (_, file), future in done]
 
     def decode_frames(self, files: Sequence[File]) -> list[tuple[File, Floats]]:
         """Return each file's MFCC frames. All of them must be readable."""
         if not files:
             return []
-        done = [pair for batch in self._run(mfcc_frames, files, NOTHING) for pair in batch]
+        batches = self._run([(mfcc_frames, file) for file in files], NOTHING)
+        done = [(file, future) for batch in batches for (_, file), future in batch]
         for file, future in done:
             if future.exception():
                 problem = _outcome(file, future).problem
                 raise SoundalikeError(f"cannot decode {file._replace(problem=problem)}")
         return [(file, future.result()) for file, future in done]
 
+    def compare(self, pairs: Sequence[tuple[File, File]]) -> list[bool | None]:
+        """Whether each pair holds one recording, or None where a file could not be read."""
+        jobs: list[Job] = [(partial(is_copy_of, syspath(other.path)), one) for one, other in pairs]
+        done = dict(pair for batch in self._run(jobs, NOTHING) for pair in batch)
+        return [None if done[job].exception() else done[job].result() for job in jobs]
+
     def _run(
-        self, task: Task, files: Sequence[File], stored: Stored
-    ) -> Generator[list[tuple[File, futures.Future[Any]]]]:
+        self, jobs: Sequence[Job], stored: Stored
+    ) -> Generator[list[tuple[Job, futures.Future[Any]]]]:
         settings = self.settings
         if self.cluster:
             from . import cluster
 
             crew = cluster.crew(self.cluster, settings, stored)
         else:
-            crew = local.crew(settings, stored, len(files))
-        waiting, answered_at = iter(files), time.monotonic()
-        running: dict[futures.Future[Any], File] = {}
+            crew = local.crew(settings, stored, len(jobs))
+        waiting, answered_at = iter(jobs), time.monotonic()
+        running: dict[futures.Future[Any], Job] = {}
         with crew as (submit, capacity):
             while True:
-                for file in islice(waiting, capacity - len(running)):
-                    running[submit(task, syspath(file.path))] = file
+                for task, file in islice(waiting, capacity - len(running)):
+                    running[submit(task, syspath(file.path))] = task, file
                 if not running:
                     return
                 done, _ = futures.wait(running, 1, futures.FIRST_COMPLETED)
                 # Dask cannot stop a task that hangs, as Pebble does.
                 if self.cluster and not done and time.monotonic() - answered_at > settings.timeout:
-                    oldest = next(iter(running.values()))._replace(problem="no worker has answered")
+                    _, file = next(iter(running.values()))
+                    oldest = file._replace(problem="no worker has answered")
                     raise ClusterError(
                         f"{oldest} for {settings.timeout:.0f} seconds: finish without --scheduler"
                     )

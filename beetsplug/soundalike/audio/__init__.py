@@ -1,4 +1,4 @@
-"""A path in, descriptors out. Only `decode` and `analyse` load a decoder."""
+"""A path in, descriptors out. Only `decode`, `analyse` and `comparison` load a decoder."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass

@@ -119,6 +119,23 @@ ACTIONS = {
             PRETEND,
         ],
     ),
+    "duplicates": Action(
+        "duplicates:duplicates",
+        "list files that hold the same recording, the best copy first",
+        "[QUERY]",
+        [
+            option("-f", "--format", help="print with custom format"),
+            option(
+                "-p",
+                "--path",
+                dest="format",
+                action="store_const",
+                const="$path",
+                help="print paths",
+            ),
+            flag("--json", help="print JSON"),
+        ],
+    ),
     "export": Action(
         "upkeep:export",
         "write the analyses to a file",

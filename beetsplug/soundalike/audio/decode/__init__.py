@@ -24,14 +24,15 @@ class Decoder(Protocol):
 
 
 @contextmanager
-def open_decoder(path: str) -> Generator[Decoder]:
-    with open(path, "rb", buffering=0) as file, closing(_open(file)) as decoder:
+def open_decoder(path: str, *, exact: bool = False) -> Generator[Decoder]:
+    """Unless `exact`, a seek in a long variable-rate MP3 is quick but may be seconds out."""
+    with open(path, "rb", buffering=0) as file, closing(_open(file, exact=exact)) as decoder:
         yield decoder
 
 
-def _open(file: BinaryIO) -> "FFmpegDecoder | SndfileDecoder":
+def _open(file: BinaryIO, *, exact: bool) -> "FFmpegDecoder | SndfileDecoder":
     try:
-        return FFmpegDecoder(file)
+        return FFmpegDecoder(file, exact_seeks=exact)
     except (av.FFmpegError, EOFError):
         return SndfileDecoder(file)
 

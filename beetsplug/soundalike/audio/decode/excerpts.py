@@ -1,7 +1,7 @@
 """Choose and decode the 30 seconds that stand for a track."""
 
 import gc
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
@@ -111,8 +111,10 @@ def _without_silence(pieces: list[Floats]) -> Floats:
     return np.concatenate(kept).ravel()
 
 
-def read_mono(decoder: Decoder, start: float, seconds: float) -> Floats:
-    """Return up to `seconds` of finite mono samples at `SAMPLE_RATE`."""
+def read_mono(
+    decoder: Decoder, start: float, seconds: float, mix: Callable[[Floats], Floats] | None = None
+) -> Floats:
+    """Return up to `seconds` of finite mono samples at `SAMPLE_RATE`. `mix` joins two channels."""
     parts = [np.empty(0, np.float32)]
     # A stream may change its format midway; each run is converted on its own.
     for (rate, _, _), run in groupby(_first(seconds, decoder.frames(start)), format_of):
@@ -122,7 +124,7 @@ def read_mono(decoder: Decoder, start: float, seconds: float) -> Floats:
             frame.pts = None
             joined.write(frame)
         if whole := joined.read():
-            parts.append(soxr.resample(_mixed(_stereo(whole)), rate, SAMPLE_RATE))
+            parts.append(soxr.resample((mix or _mixed)(_stereo(whole)), rate, SAMPLE_RATE))
     return np.concatenate(parts)[: int(seconds * SAMPLE_RATE)]
 
 

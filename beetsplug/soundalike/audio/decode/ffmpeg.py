@@ -42,9 +42,9 @@ WAVPACK_LARGEST_GAP = 2**22
 
 
 class FFmpegDecoder:
-    def __init__(self, file: BinaryIO) -> None:
+    def __init__(self, file: BinaryIO, *, exact_seeks: bool = False) -> None:
         self._file = file
-        self._open()
+        self._open(exact_seeks=exact_seeks)
         self._format = self._container.format.name
         self.is_vorbis = self._stream.codec_context.name == "vorbis"
         self._origin = self._stream.start_time or 0

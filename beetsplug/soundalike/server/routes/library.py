@@ -7,8 +7,9 @@ from flask import Blueprint
 
 from ...api import Suggestions
 from ...errors import SoundalikeError
+from ...phrases import shown
 from ...playlists.edits import Id
-from ..forms import Count, Json, Page, QueryText, parameters, track_json
+from ..forms import Count, Form, Json, Page, QueryText, parameters, track_json
 from ..live import api
 
 routes = Blueprint("library", __name__)
@@ -22,6 +23,10 @@ class Browse(Page):
 
 class Similar(Browse):
     count: Count = 10
+
+
+class Within(Form):
+    q: QueryText = ""
 
 
 @routes.get("/tracks")
@@ -64,6 +69,26 @@ def similar_artists() -> Json:
     return _listed(
         "artists", *api().browser.artists_named([one.track.artist for one in found], part)
     )
+
+
+@routes.get("/duplicates")
+def duplicates() -> Json:
+    query = parameters(Within).q
+    found = api().duplicates(api().browser.ids(query) if query else None)
+    ids = [item["id"] for group in found.groups for item in group]
+    plain = {one.id: track_json(one) for one in api().tracks(ids)}
+    properties = "format", "bitrate", "samplerate", "bitdepth", "channels"
+    return {
+        "groups": [
+            [plain[item["id"]] | {name: item[name] for name in properties} for item in group]
+            for group in found.groups
+        ],
+        "unanalysed": found.unanalysed,
+        "left_out": [
+            {"id": file.item_id, "path": shown(file.path), "problem": file.problem}
+            for file in found.left_out
+        ],
+    }
 
 
 def _similar(find: Callable[..., Suggestions]) -> tuple[Suggestions, slice]:
