@@ -28,12 +28,15 @@ def measure(soundalike: Soundalike) -> None:
         # The default filters leave out the seed's own album and its versions.
         alike = [track.id for track in tracks if genres[track.id] & genres[seed.id]]
         if alike and (on_offer := soundalike.similar(seed.id, within=alike)):
-            strays.append(any(one.id not in alike for one in found[: len(on_offer)]))
+            others = [one.id for one in found[: len(on_offer)] if one.id not in alike]
+            strays.append([any(genres[i] for i in others), bool(others)])
+    to_other, to_any = 100 * np.mean(strays, axis=0)
 
     reasons = [one.reasons for found in answers for one in found]
     commonest = Counter(reason for some in reasons for reason in some).most_common(3)
     rows = {
-        f"Lists that leave the genre early, of {len(strays)}, %": 100 * np.mean(strays),
+        f"Lists that turn to another genre early, of {len(strays)}, %": to_other,
+        "The same, or to a track with no genre, %": to_any,
         "Lists that run out before ten, %": 100 * np.mean([len(found) < 10 for found in answers]),
         "Artists in a list": np.mean([len({one.track.artist for one in f}) for f in answers]),
         "Different explanations in a list": np.mean(
