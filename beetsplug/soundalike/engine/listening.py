@@ -57,7 +57,8 @@ def _greatest(places: Ints, values: Floats, size: int) -> Floats:
 
 def rated_lowest(db: Database) -> set[int]:
     ratings = ratings_in(plays.attributes(db, ["rating"])["rating"])
-    return {item_id for item_id, rating in ratings.items() if rating <= LOWEST}
+    by_field = {item_id for item_id, rating in ratings.items() if rating <= LOWEST}
+    return by_field.union(plays.items_rated_up_to(db, LOWEST))
 
 
 def record(db: Database, item_id: int, event: str) -> None:

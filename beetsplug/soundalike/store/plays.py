@@ -55,6 +55,17 @@ def count(db: Database, source: bytes) -> int:
     return int(db.column("SELECT count(*) FROM soundalike_plays WHERE source = ?", source)[0])
 
 
+def items_rated_up_to(db: Database, rating: float) -> list[int]:
+    """Those that some source rates, and none any higher."""
+    return db.integers(
+        f"""SELECT items.id FROM (
+                SELECT analysis_id FROM soundalike_plays WHERE rating NOT NULL
+                GROUP BY analysis_id HAVING max(rating) <= ?
+            ) CROSS JOIN soundalike_files f USING (analysis_id) CROSS JOIN items ON {db.link}""",
+        rating,
+    )
+
+
 def attributes(db: Database, names: Iterable[str]) -> dict[str, dict[int, str]]:
     """For each of these flexible fields, the items' values. An album's are those of its items."""
     found: dict[str, dict[int, str]] = {name: {} for name in names}
