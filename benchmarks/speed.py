@@ -10,8 +10,9 @@ import time_analysis
 import time_commands
 import time_page
 import time_queries
+import time_subsonic
 
-PARTS = ("analysis", "commands", "queries", "page")
+PARTS = ("analysis", "commands", "queries", "page", "subsonic")
 TRACKS_A_PLAYLIST = 50
 
 
@@ -40,6 +41,8 @@ def main() -> None:
                 time_commands.measure(soundalike, options.folders, rng)
             if "page" in options.only:
                 time_page.measure(rng)
+            if "subsonic" in options.only:
+                time_subsonic.measure(soundalike, rng)
 
 
 if __name__ == "__main__":

@@ -41,7 +41,9 @@ class SoundalikePlugin(BeetsPlugin):
     def __init__(self) -> None:
         super().__init__("soundalike")
         self.config.add(DEFAULTS)
-        self.config["password"].redact = True
+        account = self.config["subsonic"]
+        for secret in self.config["password"], account["password"], account["token"]:
+            secret.redact = True
         self.template_fields["similarity"] = similar_query.similarity
         self.template_fields.update(
             {name: partial(fields.value_of, name) for name in fields.FIELDS}

@@ -27,6 +27,7 @@ from .sources import updating
 from .sources.updating import Care
 from .store import files, tracks
 from .store.schema import open_database
+from .store.songs import Songs
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Sequence
@@ -44,6 +45,7 @@ if TYPE_CHECKING:
     from .engine.selections import Selection
     from .engine.snapshot import Snapshot
     from .engine.status import Learned, Status
+    from .engine.syncing import Synced
     from .engine.upkeep import Upkeep
     from .playlists.saved import Playlist
     from .playlists.saved.editing import SavedPlaylists
@@ -322,6 +324,23 @@ class Soundalike:
         self.snapshots.expire()
         return count
 
+    # A Subsonic server.
+
+    def sync(self, *, publish: bool = True, mixes: bool = True) -> Synced:
+        """Learn from the server. Then `publish` the saved playlists to it, and today's `mixes`."""
+        from .engine import syncing
+
+        client = syncing.sign_in(self._db)
+        pulled = syncing.pull(self._db, client)
+        self.snapshots.expire()
+        if not (publish and self.settings.subsonic and self.settings.subsonic.publish):
+            return syncing.Synced(pulled)
+        saved = self.saved
+        own = (saved.open(one.id) for one in saved.summaries() if not one.only_opened)
+        lists = {one.name: one.ids(one.contents.entries()) for one in own}
+        drawn = self.mixes() if mixes else None
+        return syncing.Synced(pulled, syncing.publish(self._db, client, lists, drawn))
+
     # Naming tracks.
 
     def ids(self, tracks: Selection) -> list[int]:
@@ -358,6 +377,10 @@ class Soundalike:
     @property
     def browser(self) -> Browser:
         return self.index.get().browser
+
+    @property
+    def songs(self) -> Songs:
+        return Songs(self._db)
 
     @property
     def upkeep(self) -> Upkeep:

@@ -14,6 +14,19 @@ LIBRARY_CURES = {
     "readonly": "allow writing to its file and folder",
     "malformed": "restore it from a backup",
 }
+REFUSALS = {
+    10: "a parameter is missing",
+    20: "the client's protocol is too old",
+    30: "the server's protocol is too old",
+    40: "the user or the password is wrong",
+    41: "it takes no token for this user",
+    42: "it does not take this way of signing in",
+    43: "it was given several ways of signing in",
+    44: "the API key is wrong",
+    50: "the user may not do that",
+    60: "its trial period is over",
+    70: "that was not found",
+}
 
 
 class SoundalikeError(Exception):
@@ -53,12 +66,32 @@ class ClusterError(SoundalikeError):
     """The Dask cluster cannot go on. What it has done is saved."""
 
 
+class ServerError(SoundalikeError):
+    """A Subsonic server is away, or gives no answer that can be used."""
+
+
+class NoSuchCallError(ServerError):
+    pass
+
+
+class RefusalError(ServerError):
+    """A Subsonic server has answered with one of its protocol's errors."""
+
+    def __init__(self, url: str, method: str, code: int) -> None:
+        self.code, self.meaning = code, REFUSALS.get(code, "it has failed")
+        super().__init__(f"{url} refuses {method} with error {code}: {self.meaning}")
+
+
 class NotFoundError(SoundalikeError):
     """There is no such track, file or playlist."""
 
 
 class NoMatchError(SoundalikeError):
     """A query is sound, but finds nothing that can be used."""
+
+
+class TooFewError(SoundalikeError):
+    """There are not as many tracks as were asked for."""
 
 
 class EncodingError(SoundalikeError):

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
+from urllib.parse import urlsplit
 
 import beets
 import confuse
@@ -34,6 +35,8 @@ DEFAULTS = {
     "port": 8338,
     "password": None,
     "hostnames": [],
+    "refresh_minutes": 0,
+    "subsonic": {"url": None, "user": None, "password": None, "publish": True, "token": None},
 }
 URL_PREFIX = "file:///"
 RECIPE_LIMITS = {
@@ -42,12 +45,24 @@ RECIPE_LIMITS = {
     "familiar": limits.SHARE,
     "variety": limits.SHARE,
 }
+SHORTEST_TOKEN = 16  # Too long to guess, so that guesses need no limit.
 BASES = ("playlist", "library", "absolute")
 
 
 class Tended(NamedTuple):
     folder: Path
     relative_to: str
+
+
+class Account(NamedTuple):
+    """On a Subsonic server."""
+
+    url: str
+    user: str
+    password: str
+    publish: bool
+    token: str
+    """What Navidrome's AudioMuse-AI plugin must send."""
 
 
 class Recipe(NamedTuple):
@@ -97,6 +112,8 @@ class Settings(NamedTuple):
     port: int
     password: str
     hostnames: list[str]
+    refresh_minutes: float
+    subsonic: Account | None
 
     @property
     def playlist_folder(self) -> Path | None:
@@ -139,6 +156,8 @@ class Settings(NamedTuple):
             port=_whole(config["port"], limits.PORT),
             password=_text(config["password"]),
             hostnames=[view.as_str() for view in _each(config["hostnames"])],
+            refresh_minutes=_number(config["refresh_minutes"], Limit(0, 100_000)),
+            subsonic=_account(config["subsonic"]),
         )
 
 
@@ -183,6 +202,40 @@ def _recipes(view: confuse.ConfigView) -> dict[str, Recipe]:
         except OptionError as error:
             raise confuse.ConfigValueError(f"{one.name}.{error}") from error
     return recipes
+
+
+def _account(view: confuse.ConfigView) -> Account | None:
+    """No message repeats a value, which may hold a password."""
+    if not isinstance(view.get(), dict):
+        raise confuse.ConfigTypeError(f"{view.name}: must have a url, a user and a password")
+    _check_names(view, Account._fields)
+    url, user, password, token = (_text(view[key]) for key in ("url", "user", "password", "token"))
+    if not (url or user or password or token):
+        return None
+    if not (url and user and password):
+        raise confuse.ConfigValueError(f"{view.name}: must have a url, a user and a password")
+    if not _is_address(url := url.strip().rstrip("/").removesuffix("/rest")):
+        raise confuse.ConfigValueError(
+            f"{view.name}.url: must be an address such as http://localhost:4533, with no password"
+        )
+    if 0 < len(token) < SHORTEST_TOKEN:
+        raise confuse.ConfigValueError(
+            f"{view.name}.token: must have {SHORTEST_TOKEN} characters or more"
+        )
+    return Account(url, user, password, view["publish"].get(confuse.TypeTemplate(bool)), token)
+
+
+def _is_address(url: str) -> bool:
+    with suppress(ValueError):
+        parts = urlsplit(url)
+        is_plain = not (parts.username or parts.password or parts.query or parts.fragment)
+        return (
+            parts.scheme in {"http", "https"}
+            and bool(parts.hostname)
+            and parts.port != 0
+            and is_plain
+        )
+    return False
 
 
 def _text(view: confuse.ConfigView) -> str:

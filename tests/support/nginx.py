@@ -2,7 +2,7 @@
 
 import socket
 import subprocess
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 
 from support.programs import find_program
 from support.waiting import wait_for
@@ -16,6 +16,7 @@ http {{
     fastcgi_temp_path fastcgi; uwsgi_temp_path uwsgi; scgi_temp_path scgi;
     server {{
         listen 127.0.0.1:{port};
+        {rules}
         location / {{ proxy_pass {url}; proxy_set_header Host $host; }}
     }}
     server {{
@@ -27,24 +28,29 @@ http {{
 
 
 @contextmanager
-def proxying(home, url):
+def proxying(home, url, rules=""):
     """Yield the port that leads to `url`, and that of another site."""
     program = find_program("nginx", "/usr/sbin/nginx")
-    with socket.create_server(("127.0.0.1", 0)) as a, socket.create_server(("127.0.0.1", 0)) as b:
-        port, other_port = a.getsockname()[1], b.getsockname()[1]
+    port, other_port = free_ports(2)
     (config := home / "nginx.conf").write_text(
-        CONFIG.format(url=url, port=port, other_port=other_port)
+        CONFIG.format(url=url, port=port, other_port=other_port, rules=rules)
     )
     with subprocess.Popen([program, "-p", home, "-c", config, "-e", "stderr"]) as process:
         try:
-            wait_for(lambda: process.poll() is not None or _listens(other_port))
+            wait_for(lambda: process.poll() is not None or listens(other_port))
             assert process.poll() is None, "nginx did not start"
             yield port, other_port
         finally:
             process.terminate()
 
 
-def _listens(port):
+def free_ports(count):
+    with ExitStack() as stack:
+        taken = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)]
+        return [one.getsockname()[1] for one in taken]
+
+
+def listens(port):
     with suppress(ConnectionRefusedError), socket.create_connection(("127.0.0.1", port)):
         return True
     return False

@@ -136,6 +136,7 @@ ACTIONS = {
             flag("--json", help="print JSON"),
         ],
     ),
+    "sync": Action("sync:sync", "learn from a Subsonic server, and publish playlists to it"),
     "export": Action(
         "upkeep:export",
         "write the analyses to a file",

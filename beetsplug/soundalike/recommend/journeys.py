@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..errors import SoundalikeError
+from ..errors import TooFewError
 from ..model.space import distances, unit
 from ..track import Track
 from .rules import Kinds
@@ -45,7 +45,7 @@ def journey(
             if not repeats:
                 return [tracks[i] for i in path]
             costs[:, repeats] = np.inf
-    raise SoundalikeError(
+    raise TooFewError(
         f"too few tracks for a journey of {route.size}: ask for fewer, or loosen the filters"
     )
 

@@ -16,7 +16,18 @@ from ..phrases import shown
 from . import guard
 from .jobs import message_of
 from .live import Live
-from .routes import files, insight, library, listens, media, playlists, suggestions
+from .routes import (
+    audiomuse,
+    files,
+    health,
+    insight,
+    library,
+    listens,
+    media,
+    playlists,
+    subsonic,
+    suggestions,
+)
 
 LARGEST_BODY = 10**6
 STATUSES = {NotFoundError: 404, ConflictError: 409, LibraryBusyError: 503}
@@ -45,11 +56,17 @@ def create_app(live: Live) -> Flask:
     app.add_url_rule("/", "page", partial(app.send_static_file, "index.html"))
     for part in files, insight, library, listens, media, playlists, suggestions:
         app.register_blueprint(part.routes, url_prefix="/api")
+    # These serve other programs, and have their own ways of letting callers in.
+    outer = [part.routes for part in (audiomuse, health, subsonic)]
+    for routes in outer:
+        app.register_blueprint(routes)
 
     lock = guard.Lock(live.soundalike.settings.password)
 
     @app.before_request
     def admit() -> None:
+        if request.blueprint in {routes.name for routes in outer}:
+            return
         guard.check_request(live.soundalike.settings)
         lock.check_request()
         polled = request.endpoint == "insight.status" or request.blueprint == "media"

@@ -100,9 +100,9 @@ class Lock:
         given = request.authorization.password if request.authorization else None
         if not given:
             raise _challenge()
-        is_right = _same(given, self._password)
+        is_right = is_same(given, self._password)
         cookie = f"soundalike-{request.environ['SERVER_PORT']}"  # All ports share their cookies.
-        if is_right and _same(request.cookies.get(cookie, ""), self._token):
+        if is_right and is_same(request.cookies.get(cookie, ""), self._token):
             return
         self._count(request.remote_addr, is_right=is_right)
         if not is_right:
@@ -125,7 +125,7 @@ class Lock:
                 self._forgiven_at[address] = now + owed + SECONDS_A_GUESS
 
 
-def _same(text: str, secret: str) -> bool:
+def is_same(text: str, secret: str) -> bool:
     return hmac.compare_digest(text.encode(), secret.encode())
 
 

@@ -35,9 +35,9 @@ class Job(Generic[T]):
             if self.state == "failed":
                 self._inputs = None
 
-    def wait(self) -> None:
+    def wait(self, seconds: float | None = None) -> None:
         if self._thread:
-            self._thread.join()
+            self._thread.join(seconds)
 
     def _run(self, work: Callable[[], T]) -> None:
         try:

@@ -1,5 +1,6 @@
 """Keep what the server holds in memory in step with a library that others write to."""
 
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -10,7 +11,7 @@ from typing import Any
 from flask import current_app
 
 from ..api import Soundalike
-from ..errors import LibraryBusyError, NotAnalysedError
+from ..errors import LibraryBusyError, NotAnalysedError, SoundalikeError
 from .jobs import Job, message_of
 
 TICK_SECONDS = 0.25
@@ -22,6 +23,8 @@ PAUSE_A_TRACK = 1 / 30_000
 LONGEST_DELAY_SECONDS = 30
 LEARNING_PATIENCE = 3  # Learning is slower and less urgent, and waits this many times as long.
 ANALYSIS_QUIET_SECONDS = 5
+SONGS_REST_SECONDS = 600  # A song that beets lacks must not have all songs listed each time.
+SONGS_PATIENCE_SECONDS = 6  # Navidrome's plugin waits for ten.
 
 
 class Live:
@@ -36,30 +39,49 @@ class Live:
         self.learning: Job[Any] = Job()
         self.map: Job[Any] = Job()
         self.evaluation: Job[Any] = Job()
+        self._songs: Job[None] = Job()
         self.problem: str | None = None
         self.unreadable: list[str] = []
-        self._stop = threading.Event()
+        self.stopping = threading.Event()
         self._seen_at, self._busy_at, self._analysed_at = time.monotonic(), -inf, -inf
 
     def start(self) -> None:
         threading.Thread(target=self._watch, daemon=True).start()
 
     def stop(self) -> None:
-        self._stop.set()
+        self.stopping.set()
         self.analysis.wait()
 
     def start_analysis(self, *, retry: bool = False) -> None:
         def analyse() -> None:
             if self._list_files:
-                self.unreadable = self._list_files(self._stop)
-            if not self._stop.is_set():
-                self.soundalike.analyse(retry=retry, stop=self._stop)
-            if not self._stop.is_set():  # Once it is said to be done, all of it must show.
+                self.unreadable = self._list_files(self.stopping)
+            if not self.stopping.is_set():
+                self.soundalike.analyse(retry=retry, stop=self.stopping)
+            if not self.stopping.is_set():  # Once it is said to be done, all of it must show.
                 with suppress(NotAnalysedError):
                     self.soundalike.index.renew()
                     self.soundalike.snapshots.renew()
 
         self.analysis.start(analyse)
+
+    def renew_songs(self, *, wait: bool = True) -> None:
+        """Read the Subsonic server again, unless that was done lately."""
+
+        def pull() -> None:
+            try:
+                self.soundalike.sync(publish=False)
+            except SoundalikeError as error:
+                self.report(str(error))
+                raise
+
+        self._songs.forget_failure()
+        self._songs.start(pull, time.monotonic() // SONGS_REST_SECONDS)
+        self._songs.wait(SONGS_PATIENCE_SECONDS if wait else 0)
+
+    def report(self, problem: str) -> None:
+        """Of work that nobody is watching."""
+        print(f"error: {problem}", file=sys.stderr)
 
     def is_analysing(self) -> bool:
         lately = time.monotonic() - self._analysed_at < ANALYSIS_QUIET_SECONDS
@@ -86,10 +108,10 @@ class Live:
         return time.monotonic() - self._seen_at < WATCHED_SECONDS
 
     def _watch(self) -> None:
-        while not self._stop.is_set():
+        while not self.stopping.is_set():
             if self._is_watched():
                 self._renew()
-            self._stop.wait(TICK_SECONDS)
+            self.stopping.wait(TICK_SECONDS)
 
     def _renew(self) -> None:
         index, snapshots = self.soundalike.index, self.soundalike.snapshots
@@ -106,7 +128,7 @@ class Live:
             pass
         except Exception as error:
             self.problem = message_of(error)
-            self._stop.wait(ANALYSIS_QUIET_SECONDS)
+            self.stopping.wait(ANALYSIS_QUIET_SECONDS)
 
     def _is_due(self, made_at: float, took: float, patience: float) -> bool:
         index, now = self.soundalike.index.value, time.monotonic()

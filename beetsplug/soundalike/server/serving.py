@@ -5,6 +5,7 @@ import ipaddress
 import logging
 import signal
 import socket
+import threading
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -16,6 +17,7 @@ from ..limits import LARGEST_PLAYLIST_MB
 from ..settings import Settings
 from .app import create_app
 from .live import Live
+from .refreshing import keep_refreshing
 
 THREADS = 16
 # Each paused player keeps a socket and a file open, and `select` stops at 1,024 of those.
@@ -71,6 +73,8 @@ def serve(live: Live, listener: socket.socket, announce: Callable[[str], None]) 
         with suppress(KeyboardInterrupt):
             live.start()
             announce(_url(listener))
+            if live.soundalike.settings.refresh_minutes:
+                threading.Thread(target=keep_refreshing, args=[live], daemon=True).start()
             server.run()
     finally:
         live.stop()

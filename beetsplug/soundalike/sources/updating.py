@@ -23,9 +23,10 @@ from . import Found, Kind, Reading
 from .files import Files
 from .history import History
 from .saved import Saved
+from .server import ServerPlaylists, ServerPlays
 
 # Each is made anew for every look, so `read` may use what `find` has noted.
-KINDS: list[Callable[[], Kind]] = [Files, History, Saved]
+KINDS: list[Callable[[], Kind]] = [Files, History, Saved, ServerPlaylists, ServerPlays]
 EXAMPLES = 10
 
 
@@ -123,7 +124,7 @@ def notes_on(source: Source) -> Iterator[str]:
         yield f"{source.unanalysed:,} not analysed"
     if source.suggested:
         yield f"{counted(source.suggested, 'suggestion')} of this plugin left out"
-    elif not source.has_lists:
+    elif not source.has_lists and source.kind != ServerPlays.name:
         yield "too few tracks to learn from"
 
 

@@ -236,6 +236,28 @@ ADD_PLAYS = (
     "UPDATE soundalike_sources SET versions = '' WHERE kind = 'history'",
 )
 
+# What a Subsonic server held at the last sync: see `store.songs`.
+ADD_SERVER = (
+    """CREATE TABLE soundalike_songs (
+        id TEXT PRIMARY KEY,
+        item_id INTEGER NOT NULL,
+        added REAL NOT NULL,
+        evidence INTEGER NOT NULL,
+        title TEXT NOT NULL,
+        artist TEXT NOT NULL,
+        artist_id TEXT NOT NULL,
+        album_id TEXT NOT NULL,
+        parent TEXT NOT NULL
+    ) WITHOUT ROWID""",
+    "CREATE INDEX soundalike_songs_by_item ON soundalike_songs (item_id)",
+    """CREATE TABLE soundalike_server_lists (
+        name BLOB PRIMARY KEY,
+        kind TEXT NOT NULL,
+        stamp TEXT NOT NULL,
+        contents TEXT NOT NULL
+    )""",
+)
+
 
 class Migration(NamedTuple):
     statements: Sequence[str]
@@ -256,6 +278,7 @@ MIGRATIONS = (
     Migration(["DROP TABLE soundalike_unsplit"]),
     Migration(ADD_MEASURES),
     Migration(ADD_PLAYS),
+    Migration(ADD_SERVER),
 )
 
 

@@ -1,0 +1,33 @@
+"""`beet soundalike sync`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from beets import ui
+
+from ..phrases import counted, listed
+
+if TYPE_CHECKING:
+    import optparse
+
+    from ..api import Soundalike
+
+
+def sync(soundalike: Soundalike, options: optparse.Values, args: list[str]) -> None:
+    pulled, published = soundalike.sync()
+    matched = pulled.songs - len(pulled.unmatched)
+    ui.print_(f"Matched {matched:,} of the server's {counted(pulled.songs, 'song')}.")
+    if pulled.unmatched:
+        ui.print_(listed("Not found in the library:", pulled.unmatched))
+    listened = f"the plays or ratings of {counted(pulled.listened, 'track')}"
+    ui.print_(f"Read {counted(pulled.playlists, 'playlist')}, and {listened}.")
+    if not published:
+        return
+    for heading, names in (
+        ("Published:", published.written),
+        ("Removed:", published.removed),
+        ("Not published, as a playlist that you made or edited has the name:", published.blocked),
+    ):
+        if names:
+            ui.print_(listed(heading, names))

@@ -1,0 +1,1 @@
+"""Talk to the user's Subsonic server, such as Navidrome."""
