@@ -6,7 +6,7 @@ import pytest
 
 from beetsplug.soundalike.store.songs import Local
 from beetsplug.soundalike.subsonic.listing import Song
-from beetsplug.soundalike.subsonic.matching import Matcher
+from beetsplug.soundalike.subsonic.matching import matches
 
 ITEM = Local(1, 0, "Intro", "Björk", "Post", 1, 1, 60, "", 1, 1000, "Björk/Post/01.flac")
 OTHER = {"title": "Other", "artist": "Other", "album": "Other", "duration": 60}
@@ -14,8 +14,7 @@ SAME = {"title": "Intro", "artist": "Björk", "album": "Post", "duration": 60}
 
 
 def matched(items, **song):
-    found = Matcher(items).match(Song("x", **song))
-    return found and found[0].id
+    return next((item.id for _, item, _ in matches(items, [Song("x", **song)])), None)
 
 
 @pytest.mark.parametrize(
@@ -48,6 +47,11 @@ def test_an_untagged_file_is_known_by_its_name_and_size():
     assert matched([bare, bare._replace(id=2)], **song) == 1
 
 
+def test_tags_that_several_songs_share_are_no_evidence():
+    songs = [Song("same", **SAME, size=1000), Song("mistagged", **SAME, size=1200)]
+    assert [song.id for song, _, _ in matches([ITEM], songs)] == ["same"]
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_alike_tracks_are_never_confused(seed):
     """Few titles and sizes, made-up paths, and a server that has songs which beets lacks."""
@@ -66,9 +70,9 @@ def test_alike_tracks_are_never_confused(seed):
         for i in range(1, 300)
     ]
     known = rng.sample(items, 200)
-    matcher = Matcher(known)
-    for item in items:
-        path = f"{item.artist}/{item.album}/{item.title}.flac"
-        song = Song("x", item.title, item.artist, item.album, item.number, 1, 60, item.size, path)
-        found = matcher.match(song)
-        assert (found and found[0]) == (item if item in known else None)
+    songs = [
+        Song(str(i.id), i.title, i.artist, i.album, i.number, 1, 60, i.size, f"{i.album}/{i.title}")
+        for i in items
+    ]
+    found = {int(song.id): item.id for song, item, _ in matches(known, songs)}
+    assert found == {item.id: item.id for item in known}

@@ -15,7 +15,7 @@ from ..store.songs import Link, ServerList, Songs
 from ..subsonic import listing, publishing
 from ..subsonic.client import Client
 from ..subsonic.listing import Playlist, Song
-from ..subsonic.matching import Matcher
+from ..subsonic.matching import matches
 from ..subsonic.publishing import Published
 from .mixes import Mix
 
@@ -90,9 +90,6 @@ def _is_chosen(playlist: Playlist) -> bool:
 
 
 def _links(db: Database, listed: Mapping[str, Song]) -> Iterator[Link]:
-    matcher = Matcher(songs.every_item(db))
-    for song in listed.values():
-        if found := matcher.match(song):
-            item, evidence = found
-            own = song.title, song.artist, song.artist_id, song.album_id, song.parent
-            yield Link(song.id, item.id, item.added, evidence, *(text or "" for text in own))
+    for song, item, evidence in matches(songs.every_item(db), listed.values()):
+        own = song.title, song.artist, song.artist_id, song.album_id, song.parent
+        yield Link(song.id, item.id, item.added, evidence, *(text or "" for text in own))

@@ -3,8 +3,7 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
-from enum import IntFlag, auto
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from ..names import plain
@@ -12,87 +11,69 @@ from ..store.songs import Local
 from .listing import Song
 
 LEEWAY_SECONDS = 3
+# The kinds of evidence. Each outweighs all those before it.
+PLACE = 1  # The same number on the same disc, which alone tells nothing.
+RECORDING = 2
+TAGS = 4
+PATH = 8
+FILE = 16  # The same size and title. Navidrome makes its paths up, but not its sizes.
 
-_plain = lru_cache(maxsize=1024)(plain)
-
-
-class Evidence(IntFlag):
-    """Each outweighs all those before it."""
-
-    PLACE = auto()
-    """The same number on the same disc. This alone tells nothing."""
-    RECORDING = auto()
-    TAGS = auto()
-    PATH = auto()
-    FILE = auto()
-    """The same size and title. Navidrome makes its paths up, but not its sizes."""
+Key = tuple[int, Hashable]
 
 
-class Matcher:
-    def __init__(self, items: Sequence[Local]) -> None:
-        self._sizes = Counter(item.size for item in items)
-        self._by_key: dict[Hashable, list[Local]] = defaultdict(list)
-        for item in items:
-            name = _parts(item.path)[-1]
-            # A server calls a file that has no title by its name.
-            titles = [item.title, name, name.rpartition(".")[0]]
-            keys = _keys(item.path, item.size, titles, item.artist, item.album, item.recording_id)
-            for key in set(keys):
-                self._by_key[key].append(item)
+def matches(items: Sequence[Local], songs: Iterable[Song]) -> Iterator[tuple[Song, Local, int]]:
+    """Each song's item and its evidence, unless a different recording has as much."""
+    by_key: dict[Key, list[Local]] = defaultdict(list)
+    for item in items:
+        name = _parts(item.path)[-1]
+        titles = [item.title, name, name.rpartition(".")[0]]  # A server's names for no title.
+        for key in set(_keys(item, titles, item.recording_id)):
+            by_key[key].append(item)
+    keyed = [(song, list(_keys(song, [song.title], song.music_brainz_id))) for song in songs]
+    # Tags that several songs share may have been copied from one file to the others.
+    tagged = Counter(key for _, keys in keyed for key in keys if key[0] == TAGS)
+    sizes = Counter(item.size for item in items)
 
-    def match(self, song: Song) -> tuple[Local, int] | None:
-        """The item with the strongest evidence, unless a different recording has as much."""
-        path, title = song.path or "", song.title
-        keys = _keys(path, song.size, [title], song.artist, song.album, song.music_brainz_id)
-        scores: Counter[Local] = Counter()
+    for song, keys in keyed:
+        scores: dict[Local, int] = {}
         for key in keys:
-            for item in self._by_key.get(key, ()):
-                if self._holds(key[0], song, item):
-                    scores[item] += key[0]
-        for item in scores:
-            if (song.track, song.disc_number or 1) == (item.number, item.disc or 1):
-                scores[item] += Evidence.PLACE
+            for item in by_key.get(key, ()) if tagged.get(key, 1) == 1 else ():
+                if _holds(key[0], song, item, is_rare_size=sizes[item.size] == 1):
+                    is_placed = (song.track, song.disc_number or 1) == (item.number, item.disc or 1)
+                    scores[item] = scores.get(item, PLACE * is_placed) + key[0]
         most = max(scores.values(), default=0)
         best = [item for item, score in scores.items() if score == most]
-        recordings = {item.analysis_id or -item.id for item in best}
-        return (best[0], most) if len(recordings) == 1 else None
-
-    def _holds(self, evidence: Evidence, song: Song, item: Local) -> bool:
-        numbers_agree = not (song.track and item.number) or song.track == item.number
-        if evidence is Evidence.FILE:
-            # Clips of one length and bit rate have one size, and may all be called "Track 1".
-            is_rare = self._sizes[item.size] == 1 and _agree(song.artist, item.artist)
-            return _same_end(song, item) or (
-                numbers_agree and (is_rare or _agree(song.album, item.album))
-            )
-        if song.duration and item.length and abs(song.duration - item.length) > LEEWAY_SECONDS:
-            return False
-        if evidence is Evidence.TAGS:
-            return numbers_agree
-        return evidence is Evidence.RECORDING or _same_end(song, item)
+        if len({item.analysis_id or -item.id for item in best}) == 1:
+            yield song, best[0], most
 
 
-def _keys(
-    path: str,
-    size: int | None,
-    titles: list[str],
-    artist: str | None,
-    album: str | None,
-    recording_id: str | None,
-) -> Iterator[tuple[Evidence, Hashable]]:
-    if size:
-        yield from ((Evidence.FILE, (size, _composed(title))) for title in titles if title)
-    if path:
-        yield Evidence.PATH, tuple(_parts(path)[-2:])
-    if titles[0] and artist:
-        yield Evidence.TAGS, (_plain(artist), _plain(album or ""), plain(titles[0]))
+def _keys(one: Song | Local, titles: list[str], recording_id: str | None) -> Iterator[Key]:
+    if one.size:
+        yield from ((FILE, (one.size, _composed(title))) for title in titles if title)
+    if one.path:
+        yield PATH, tuple(_parts(one.path)[-2:])
+    if titles[0] and _name(one.artist):
+        yield TAGS, (_name(one.artist), _name(one.album), plain(titles[0]))
     if recording_id:
-        yield Evidence.RECORDING, recording_id
+        yield RECORDING, recording_id
 
 
-def _agree(theirs: str | None, ours: str) -> bool:
+def _holds(evidence: int, song: Song, item: Local, *, is_rare_size: bool) -> bool:
+    numbers_agree = not (song.track and item.number) or song.track == item.number
+    if evidence == FILE:
+        # Clips of one length and bit rate have one size, and may all be called "Track 1".
+        is_rare = is_rare_size and _name(song.artist) == _name(item.artist)
+        tags_agree = numbers_agree and (is_rare or _name(song.album) == _name(item.album))
+        return tags_agree or _same_end(song, item)
+    if song.duration and item.length and abs(song.duration - item.length) > LEEWAY_SECONDS:
+        return False
+    return numbers_agree if evidence == TAGS else evidence == RECORDING or _same_end(song, item)
+
+
+@lru_cache(maxsize=2**16)
+def _name(text: str | None) -> str:
     """Servers fill in what a file lacks, as with "[Unknown Album]"."""
-    return _plain(theirs or "") == _plain(ours) or (not ours and (theirs or "").startswith("["))
+    return "" if not text or re.fullmatch(r"\[.*\]", text) else plain(text)
 
 
 def _same_end(song: Song, item: Local) -> bool:
@@ -102,7 +83,7 @@ def _same_end(song: Song, item: Local) -> bool:
 
 
 def _parts(path: str) -> list[str]:
-    return re.split(r"[/\\]", _composed(path).lstrip("/"))
+    return _composed(path).replace("\\", "/").lstrip("/").split("/")
 
 
 def _composed(text: str) -> str:
