@@ -5,10 +5,13 @@ Every beets command loads this module, so it imports nothing heavy.
 
 from __future__ import annotations
 
+import os
 from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
+import confuse
+from beets import config
 from beets.dbcore import types
 from beets.library import Item
 from beets.plugins import BeetsPlugin, find_plugins
@@ -35,6 +38,14 @@ def __getattr__(name: str) -> type[Soundalike]:
     return Soundalike
 
 
+def _redact_mpd_password() -> None:
+    """A host may be `password@host`, and beets' own MPD plugins copy MPD_HOST into the settings."""
+    config["mpd"]["password"].redact = True
+    with suppress(confuse.ConfigError):
+        if "@" in os.environ.get("MPD_HOST", "") or "@" in str(config["mpd"]["host"].get()):
+            config["mpd"]["host"].redact = True
+
+
 class SoundalikePlugin(BeetsPlugin):
     item_types: ClassVar = {"similarity": types.Float(digits=3)}
 
@@ -42,6 +53,7 @@ class SoundalikePlugin(BeetsPlugin):
         super().__init__("soundalike")
         self.config.add(DEFAULTS)
         self.config["password"].redact = True
+        _redact_mpd_password()
         self.template_fields["similarity"] = similar_query.similarity
         self.template_fields.update(
             {name: partial(fields.value_of, name) for name in fields.FIELDS}

@@ -26,10 +26,12 @@ from .settings import Recipe, Settings
 from .sources import updating
 from .sources.updating import Care
 from .store import files, tracks
+from .store.plays import MPD_LISTENS
+from .store.plays import Plays as Plays
 from .store.schema import open_database
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Sequence
+    from collections.abc import Callable, Iterable, Mapping, Sequence
 
     from beets.library import Library
     from typing_extensions import Unpack
@@ -364,6 +366,18 @@ class Soundalike:
         from .engine.upkeep import Upkeep
 
         return Upkeep(self._analyser())
+
+    def locations(self) -> list[Track]:
+        """Every track, with only its id, path, title, artist and length."""
+        return self.index.get().locations
+
+    def record_on_mpd(self, item_id: int, event: str) -> None:
+        listening.record(self._db, item_id, event, MPD_LISTENS)
+        self.snapshots.expire()
+
+    def keep_stickers(self, by_item: Mapping[int, Plays]) -> None:
+        listening.keep_stickers(self._db, by_item)
+        self.snapshots.expire()
 
     def labeller(self, field: str) -> Labeller:
         from .engine.labels import Labeller

@@ -13,13 +13,12 @@ needed = pytest.mark.skipif(not shutil.which("mpd") and "CI" not in os.environ, 
 
 
 @contextmanager
-def running(home, music, playlists):
+def running(home, music, playlists, *, port=None, settings=""):
     """Yield a function that sends a command, once the music is scanned."""
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = port or free_port()
     (config := home / "mpd.conf").write_text(
         f'music_directory "{music}"\nplaylist_directory "{playlists}"\ndb_file "{home}/mpd.db"\n'
-        f'bind_to_address "127.0.0.1"\nport "{port}"\nzeroconf_enabled "no"\n'
+        f'bind_to_address "127.0.0.1"\nport "{port}"\nzeroconf_enabled "no"\n{settings}\n'
         'audio_output {\ntype "null"\nname "null"\n}\n'
     )
     with subprocess.Popen(["mpd", "--no-daemon", config], stderr=subprocess.DEVNULL) as process:
@@ -43,6 +42,11 @@ def running(home, music, playlists):
                 yield send
         finally:
             process.terminate()
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]
 
 
 def _connected(port, process):

@@ -87,6 +87,11 @@ ACTIONS = {
             flag("--open", help="open the page in a browser"),
         ],
     ),
+    "mpd": Action(
+        "mpd:mpd",
+        "keep MPD's queue going with tracks like those that you chose",
+        options=[number("--ahead", default=3, help="keep N tracks waiting (default: 3)")],
+    ),
     "mixes": Action(
         "suggesting:mixes",
         "write the day's mixes to the playlist folder",
@@ -99,7 +104,7 @@ ACTIONS = {
         ],
     ),
     "forget": Action(
-        "upkeep:forget", "clear the plays, skips and likes that the page recorded", options=[YES]
+        "upkeep:forget", "clear the plays, skips and likes from the page and MPD", options=[YES]
     ),
     "tag": Action(
         "upkeep:tag",

@@ -48,7 +48,7 @@ def tag(soundalike: Soundalike, options: optparse.Values, args: list[str]) -> No
 
 
 def forget(soundalike: Soundalike, options: optparse.Values, args: list[str]) -> None:
-    question = "Really clear the plays, skips and likes that the page recorded? (y/n)"
+    question = "Really clear the plays, skips and likes from the page and MPD? (y/n)"
     if options.yes or ui.input_yn(question, require=True):
         tell(f"Cleared the record of {counted(soundalike.forget(), 'track')}.")
 

@@ -3,9 +3,10 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from ..store import cache, files
+from ..store import cache, files, tracks
 from ..store.database import Database
 from ..store.files import Coverage
+from ..track import Track
 
 if TYPE_CHECKING:
     from ..playlists.matching import Matcher
@@ -39,6 +40,10 @@ class Index:
     @cached_property
     def coverage(self) -> Coverage:
         return files.coverage(self._db)
+
+    @cached_property
+    def locations(self) -> list[Track]:
+        return tracks.located(self._db)
 
     def preload(self, earlier: "Index | None") -> None:
         """Most writes change no tag, and then the slow parts of `earlier` still hold."""

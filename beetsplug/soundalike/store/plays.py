@@ -10,6 +10,7 @@ from .database import Database
 
 PAGE = b""
 """The source of what the page records. No other source has this name."""
+MPD_LISTENS, MPD_STICKERS = b"mpd:listens", b"mpd:stickers"
 IS_LIKED = """EXISTS (SELECT 1 FROM soundalike_plays p
     WHERE p.source = x'' AND p.analysis_id = a.id AND p.rating)"""
 
@@ -23,12 +24,21 @@ class Plays(NamedTuple):
 
 
 def every(db: Database) -> list[list[float | None]]:
-    """An analysis' id and the fields of `Plays`, for each source that knows it."""
+    """An analysis' id, whether the source is MPD, and the fields of `Plays`, for each source."""
     (rows,) = db.column(
-        f"""SELECT json_group_array(json_array(analysis_id, {", ".join(Plays._fields)}))
-            FROM soundalike_plays"""
+        f"""SELECT json_group_array(
+                json_array(analysis_id, source IN (?, ?), {", ".join(Plays._fields)})
+            ) FROM soundalike_plays""",
+        MPD_LISTENS,
+        MPD_STICKERS,
     )
     return list(json.loads(rows))
+
+
+def of_source(db: Database, source: bytes) -> dict[int, Plays]:
+    columns = ", ".join(Plays._fields)
+    rows = db.rows(f"SELECT analysis_id, {columns} FROM soundalike_plays WHERE source = ?", source)
+    return {analysis_id: Plays(*values) for analysis_id, *values in rows}
 
 
 def replace(tx: Transaction, source: bytes, by_analysis: Mapping[int, Plays]) -> None:
@@ -37,8 +47,8 @@ def replace(tx: Transaction, source: bytes, by_analysis: Mapping[int, Plays]) ->
     tx.mutate_many("INSERT INTO soundalike_plays VALUES (?, ?, ?, ?, ?, ?)", rows)
 
 
-def add(db: Database, analysis_id: int, more: Plays, *, rates: bool) -> None:
-    """Add to the page's record. If it `rates`, the rating replaces the earlier one."""
+def add(db: Database, analysis_id: int, more: Plays, *, rates: bool, source: bytes = PAGE) -> None:
+    """Add to a source's record. If it `rates`, the rating replaces the earlier one."""
     with db.writing() as tx:
         tx.mutate(
             """INSERT INTO soundalike_plays VALUES (?, ?, ?, ?, ?, ?)
@@ -47,12 +57,14 @@ def add(db: Database, analysis_id: int, more: Plays, *, rates: bool) -> None:
                    skips = skips + excluded.skips,
                    last_played = max(last_played, excluded.last_played),
                    rating = CASE WHEN ? THEN excluded.rating ELSE rating END""",
-            [PAGE, analysis_id, *more, rates],
+            [source, analysis_id, *more, rates],
         )
 
 
-def count(db: Database, source: bytes) -> int:
-    return int(db.column("SELECT count(*) FROM soundalike_plays WHERE source = ?", source)[0])
+def count(db: Database, *sources: bytes) -> int:
+    """How many recordings these sources know."""
+    known = f"soundalike_plays WHERE source IN ({', '.join('?' * len(sources))})"
+    return int(db.column(f"SELECT count(DISTINCT analysis_id) FROM {known}", *sources)[0])
 
 
 def items_rated_up_to(db: Database, rating: float) -> list[int]:

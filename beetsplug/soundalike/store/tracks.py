@@ -197,6 +197,18 @@ def paths(db: Database) -> dict[str, int]:
     }
 
 
+def located(db: Database) -> list[Track]:
+    """Every track, with only what tells its file from another."""
+    rows = db.rows(
+        f"""SELECT id, {STORED_PATH}, {as_text("title", "artist")},
+                CAST(coalesce(length, 0) AS REAL) FROM items ORDER BY id"""
+    )
+    return [
+        Track(item_id, title=title, artist=artist, length=length, path=db.path_of(path))
+        for item_id, path, title, artist, length in rows
+    ]
+
+
 def texts(db: Database, field: str) -> dict[int, str]:
     """Each item's value of one of beets' own fields."""
     return dict(map(tuple, db.rows(f"SELECT id, {as_text(field)} FROM items")))

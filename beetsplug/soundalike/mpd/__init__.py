@@ -1,0 +1,1 @@
+"""Keep the queue of a Music Player Daemon going, and learn from what it plays."""
