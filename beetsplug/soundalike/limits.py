@@ -45,7 +45,9 @@ ORDERS = ("score", "flow", "dj")
 SHAPES = ("rise", "fall", "peak")
 
 M3U_EXTENSIONS = {".m3u", ".m3u8"}
-PLAYLIST_EXTENSIONS = {*M3U_EXTENSIONS, ".pls", ".xspf"}
+PLAYLIST_EXTENSIONS = {*M3U_EXTENSIONS, ".pls", ".xspf", ".csv"}
+# What is looked at within a folder or a zip file of history.
+HISTORY_EXTENSIONS = {".json", ".jsonl", ".csv", ".tsv", ".xml", ".log"}
 MOST_PLAYLISTS = 10_000
 MOST_ENTRIES = 50_000
 LONGEST_NAME = 200

@@ -153,7 +153,7 @@ def test_listens_find_the_same_tracks_and_those_with_an_id(tagged, tmp_path):
     beets = tagged.copy_to(tmp_path)
     (tmp_path / "listens.json").write_text(json.dumps(records))
     beets.configure(history="listens.json")
-    expected = "2 of 9 listens not matched\n    Opal, Jet & Amber - Tin Bell\n    Opal - Gems\n"
+    expected = "2 of 9 entries not matched\n    Opal, Jet & Amber - Tin Bell\n    Opal - Gems\n"
     assert expected in beets.run("soundalike", "learn").stdout
 
 

@@ -6,8 +6,9 @@ import zipfile
 import pytest
 
 from beetsplug.soundalike.errors import SoundalikeError
-from beetsplug.soundalike.sources.history import run_weight, runs
-from beetsplug.soundalike.sources.listens import Listen, read_history
+from beetsplug.soundalike.sources.exports import Listen
+from beetsplug.soundalike.sources.exports.collecting import read_history
+from beetsplug.soundalike.sources.exports.runs import run_weight, runs
 from beetsplug.soundalike.track import Track
 
 from support.demo import SEED
@@ -23,7 +24,7 @@ LINES = "\n".join(map(json.dumps, RECORDS))
 
 
 def read(path):
-    return [listen[:3] for listen in read_history(path)[0]]
+    return [listen[:3] for listen in read_history(path).listens]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -59,7 +60,7 @@ def test_listenbrainz_exports(tmp_path):
     [
         ("a.csv", "artist,title\nA,B", "names the columns artist, title and time"),
         ("a.csv", "artist,title,time\n\nA,C,soon", "line 3: 'soon' is not a time"),
-        ("a.json", '[{"ts": 1}]', "entry 1 is not a ListenBrainz listen"),
+        ("a.json", '[{"ts": 1}]', "its JSON holds no listens"),
         ("a.json", "[" * 99_999, "not valid JSON"),
         ("a.zip", "text", "zip file"),
         ("a.json", '{\n "plays": [\n  1\n ]\n}', "unknown kind of history"),
@@ -76,9 +77,9 @@ def test_other_files_are_refused_with_the_cause(tmp_path, name, text, message):
 def test_a_bad_line_is_named_and_costs_only_itself(tmp_path):
     (tmp_path / "a.jsonl").write_text(LINES + '\n{"listened_at": 16')
     assert read(tmp_path / "a.jsonl") == LISTENS
-    assert read_history(tmp_path / "a.jsonl")[1] == ["line 3 is not a ListenBrainz listen"]
+    assert read_history(tmp_path / "a.jsonl").faults == ["line 3 is not a ListenBrainz listen"]
     (tmp_path / "a.csv").write_text("artist,title,time\nA,B,1700000000\n,,\njunk\n")
-    assert read_history(tmp_path / "a.csv")[1] == ["line 4 lacks an artist, a title or a time"]
+    assert read_history(tmp_path / "a.csv").faults == ["line 4 lacks an artist, a title or a time"]
 
 
 @pytest.mark.parametrize(
@@ -110,11 +111,11 @@ def test_a_rockbox_log_gives_listens_and_skips(tmp_path, header, clock):
             for i, (artist, title, rating, recording) in enumerate(rows)
         )
     )
-    listens, faults = read_history(path)
-    assert [one[1:] for one in listens] == [
+    export = read_history(path)
+    assert [one[1:] for one in export.listens] == [
         (artist, title, "LP", recording, rating == "S") for artist, title, rating, recording in rows
     ]
-    assert (faults, len(list(runs(listens)))) == ([], 1)
+    assert (export.faults, len(list(runs(export.listens)))) == ([], 1)
 
 
 def test_runs_end_at_long_pauses_and_are_never_very_long():
@@ -165,4 +166,4 @@ def test_history_is_learned_as_runs_with_album_plays_discounted(beets):
     assert [r["artist"] for r in results] == ["Fog Machines", *["Extra Lives"] * 3]
     assert results[0]["score"] >= 5 * results[1]["score"]
     assert "3 listening runs" in (report := beets.learn())
-    assert "1 of 9 listens not matched\n    Not Owned - Song" in report
+    assert "1 of 9 entries not matched\n    Not Owned - Song" in report

@@ -18,7 +18,7 @@ from ..recommend.collection import taste_from
 from ..recommend.listening import Listening
 from ..recommend.taste import Taste
 from ..sources import updating
-from ..sources.history import History
+from ..sources.history import History, playlists_and_runs
 from ..sources.updating import Care, Changes
 from ..store import cache, files
 from ..store.cache import Versions
@@ -47,9 +47,10 @@ class Snapshot:
     def has_lists(self) -> bool:
         return any(self._visible())
 
-    @property
+    @cached_property
     def has_history(self) -> bool:
-        return any(source.kind == History.name for source in self._visible())
+        histories = (source for source in self._visible() if source.kind == History.name)
+        return any(playlists_and_runs(source)[1] for source in histories)
 
     @cached_property
     def taste(self) -> Taste:

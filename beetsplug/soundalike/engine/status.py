@@ -17,7 +17,7 @@ from ..phrases import shown
 from ..playlists.text import readable
 from ..recommend.signals import SIGNALS
 from ..sources import updating
-from ..sources.history import History
+from ..sources.history import playlists_and_runs
 from ..sources.updating import Care, Changes
 from ..store import cache, files, queries
 from ..store.database import Database
@@ -153,16 +153,15 @@ def report(
     blend: Sequence[float] = (),
     weights_before: Floats | None = None,
 ) -> Learned:
-    used = [source for source in changes.sources if source.has_lists]
     members = [source.analysis_ids() for source in changes.sources]
-    histories = [source for source in used if source.kind == History.name]
+    lists = list(map(playlists_and_runs, changes.sources))
     shares, equal, before = (
         SHAO.by_aspect(values / len(values))
         for values in (weights, EQUAL, weights if weights_before is None else weights_before)
     )
     return Learned(
-        playlists=len({source.lists for source in used if source.kind != History.name}),
-        runs=sum(len(source.weighted_lists()) for source in histories),
+        playlists=len({tuple(ids) for playlists, _ in lists for ids in playlists}),
+        runs=sum(len(runs) for _, runs in lists),
         tracks=len(set().union(*members)),
         sources=list(map(SourceReport.of, changes.sources, map(len, members))),
         unreachable=changes.unreachable,

@@ -19,6 +19,19 @@ class Entry(NamedTuple):
     suggested: bool = False
 
 
+class Song(NamedTuple):
+    """A streaming service's track, which is known only by its names."""
+
+    artist: str
+    title: str
+    album: str = ""
+    seconds: float | None = None
+
+    @property
+    def label(self) -> str:
+        return " - ".join(filter(None, [self.artist, self.title]))
+
+
 class Slot(NamedTuple):
     """A place in a list: an item of the library, or else an entry that matches none."""
 

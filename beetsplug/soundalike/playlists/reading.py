@@ -1,5 +1,6 @@
-"""Read M3U, M3U8, PLS and XSPF files."""
+"""Read M3U, M3U8, PLS and XSPF files, and Exportify's CSV."""
 
+import io
 import re
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections import defaultdict
@@ -10,6 +11,7 @@ from xml.etree import ElementTree
 
 from ..errors import SoundalikeError
 from ..limits import LARGEST_PLAYLIST_MB, PLAYLIST_EXTENSIONS
+from ..phrases import one_line
 from . import SUGGESTED, Entry
 from .text import check_size, decode_exactly, read_bytes, readable
 
@@ -43,6 +45,8 @@ def parse_exactly(data: bytes, extension: str) -> list[Entry]:
         return list(_xspf_entries(readable(text)))
     if extension == ".pls":
         return list(_pls_entries(text))
+    if extension == ".csv":
+        return _exportify_entries(text)
     entries = list(m3u_entries(text))
     paths = sum(bool(LIKE_A_PATH.match(entry.location)) for entry in entries)
     if "#EXT" not in text and 2 * paths < len(entries):
@@ -57,6 +61,11 @@ def readable_entry(entry: Entry) -> Entry:
 def unknown_kind(extension: str) -> SoundalikeError:
     if extension.lower() == ".cue":
         return SoundalikeError("a CUE sheet lists parts of a file: split it, and import the tracks")
+    if extension.lower() == ".csv":
+        return SoundalikeError(
+            "it is not an M3U, PLS or XSPF playlist, "
+            "and lacks Exportify's columns Track Name and Artist Name(s)"
+        )
     return SoundalikeError("it is not an M3U, M3U8, PLS or XSPF playlist: export it as one")
 
 
@@ -98,6 +107,15 @@ def _pls_entries(text: str) -> Iterator[Entry]:
     for _, fields in sorted(numbered.items()):
         if fields.get("file"):
             yield Entry(fields["file"], fields.get("title", ""), _seconds(fields.get("length", "")))
+
+
+def _exportify_entries(text: str) -> list[Entry]:
+    from . import exportify  # Few playlists need it.
+
+    if not (layout := exportify.layout_of(text)):
+        raise unknown_kind(".csv")
+    songs = exportify.songs(io.StringIO(text, newline=""), layout)
+    return [Entry(one_line(song.label), one_line(song.label), song.seconds) for song in songs]
 
 
 def _xspf_entries(text: str) -> Iterator[Entry]:

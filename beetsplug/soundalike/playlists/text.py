@@ -5,8 +5,12 @@ They are kept as surrogates, so that they can be written back, and are read as W
 """
 
 import codecs
+import io
 import re
+from collections.abc import Generator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 from ..errors import SoundalikeError, UnreadableError
 
@@ -17,6 +21,7 @@ BYTE_ORDER_MARKS = {
     b"": "utf_8",
 }
 LEGACY_BYTE = re.compile("[\udc80-\udcff]")
+PIECE_CHARACTERS = 2**16
 
 
 def read_bytes(path: Path, *, largest_mb: int) -> bytes:
@@ -33,28 +38,27 @@ def check_size(size: int, largest_mb: int) -> None:
         raise SoundalikeError(f"it is over the limit of {largest_mb} MB: split it")
 
 
-def decode(data: bytes) -> tuple[str, bytes]:
-    """For a file that is only read. Return the text and its byte order mark."""
-    text, mark = decode_exactly(data)
-    if is_legacy(text):
-        text = "".join(map(readable, text.splitlines(keepends=True)))
-        if "\N{REPLACEMENT CHARACTER}" in text:
-            raise SoundalikeError(
-                "its encoding is neither Unicode nor Windows-1252: save it as UTF-8"
-            )
-    return text, mark
+def decode_in_pieces(file: IO[bytes]) -> Generator[str]:
+    """For a file that is only read. Every line ends in a line feed."""
+    mark = _mark_of(file.read(len(codecs.BOM_UTF8)))
+    file.seek(len(mark))
+    with io.TextIOWrapper(file, BYTE_ORDER_MARKS[mark], "surrogateescape") as text, _decoding():
+        while piece := _checked(text.read(PIECE_CHARACTERS)):
+            if is_legacy(piece):
+                piece = "".join(map(readable, piece.splitlines(keepends=True)))
+                if "\N{REPLACEMENT CHARACTER}" in piece:
+                    raise SoundalikeError(
+                        "its encoding is neither Unicode nor Windows-1252: save it as UTF-8"
+                    )
+            yield piece
 
 
 def decode_exactly(data: bytes) -> tuple[str, bytes]:
     """Return what `encode` turns into the same bytes."""
-    mark = next(filter(data.startswith, BYTE_ORDER_MARKS))
-    try:
+    mark = _mark_of(data)
+    with _decoding():
         text = data.removeprefix(mark).decode(BYTE_ORDER_MARKS[mark], "surrogateescape")
-    except UnicodeDecodeError as error:
-        raise SoundalikeError("it is not valid UTF-16: save it as UTF-8") from error
-    if "\0" in text:
-        raise SoundalikeError("it is not text in UTF-8, UTF-16 or Windows-1252: save it as UTF-8")
-    return text, mark
+    return _checked(text), mark
 
 
 def encode(text: str, mark: bytes = b"") -> bytes:
@@ -72,3 +76,21 @@ def is_legacy(text: str) -> bool:
 
 def readable(line: str) -> str:
     return encode(line).decode("cp1252", "replace") if is_legacy(line) else line
+
+
+def _mark_of(data: bytes) -> bytes:
+    return next(filter(data.startswith, BYTE_ORDER_MARKS))
+
+
+@contextmanager
+def _decoding() -> Generator[None]:
+    try:
+        yield
+    except UnicodeDecodeError as error:
+        raise SoundalikeError("it is not valid UTF-16: save it as UTF-8") from error
+
+
+def _checked(text: str) -> str:
+    if "\0" in text:
+        raise SoundalikeError("it is not text in UTF-8, UTF-16 or Windows-1252: save it as UTF-8")
+    return text

@@ -15,6 +15,7 @@ from ..store.sources import Source
 if TYPE_CHECKING:
     from ..playlists.matching import Matcher
 
+PLAYLIST_WEIGHT = 1
 ALBUM_WEIGHT = 0.1  # An album's running order says little of what a listener pairs.
 
 

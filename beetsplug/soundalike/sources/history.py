@@ -1,98 +1,100 @@
-"""Learn from listening history: what is played in one sitting belongs together."""
+"""Learn from the files and folders of the `history` setting."""
 
 import os
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cache
-from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..disk import Stamp
+from ..disk import Stamp, files_under
+from ..errors import SoundalikeError
+from ..limits import HISTORY_EXTENSIONS
 from ..phrases import shown
+from ..store import cache
 from ..store.database import Database
-from ..store.plays import Plays
 from ..store.sources import Source
-from ..track import Track
-from . import ALBUM_WEIGHT, Found, Reading
+from . import PLAYLIST_WEIGHT, Found, Reading
 
 if TYPE_CHECKING:
     from ..playlists.matching import Matcher
-    from .listens import Listen
+    from .exports.collecting import Export
+    from .exports.overlap import Heard
 
 # A scrobbler changes its file with every track, and a long history is slow to read.
 LARGE_BYTES = 2 * 10**6
 LARGE_REST_SECONDS = 86_400
-GAP_SECONDS = 30 * 60
-LONGEST_RUN = 25
-RUN_WEIGHT = 0.5  # A run is less deliberate than a playlist.
+MOST_FOLDERS = 200  # Every query looks through them.
 
 
 class History:
-    name, entries = "history", "listens"
+    """A listen that two histories share is left to the smaller, which is quick to read again."""
+
+    name, entries = "history", "entries"
+
+    def __init__(self) -> None:
+        self._smallest_first: list[Path] = []
+        self._heard: dict[Path, Heard] = {}
 
     def roots(self, db: Database) -> Sequence[Path]:
         return db.settings.history
 
     def find(self, db: Database, known: Sequence[Source], *, thorough: bool) -> Iterator[Found]:
-        for path in db.settings.history:
+        present = []
+        for path in set(db.settings.history):
             with suppress(OSError):
-                stamp = Stamp.of(path)
-                rest = LARGE_REST_SECONDS if stamp.size > LARGE_BYTES else 0
-                yield Found(bytes(path), str(stamp), rest)
+                present.append((*_size_and_stamp(path), path))
+        stamps = []
+        for size, stamp, path in sorted(present, key=lambda one: (one[0], one[2])):
+            self._smallest_first.append(path)
+            stamps.append(stamp)
+            rest = LARGE_REST_SECONDS if size > LARGE_BYTES else 0
+            yield Found(bytes(path), " ".join(stamps), rest)
 
     def read(self, db: Database, name: bytes, matcher: "Matcher") -> Reading:
-        from .listens import read_history
+        from .exports.matching import reading_of
 
-        events, faults = read_history(path := Path(os.fsdecode(name)))
-        listens = [one for one in events if not one.is_skip]
-        listened = cache(matcher.lookup.listened)
+        path = Path(os.fsdecode(name))
+        smaller = self._smallest_first[: self._smallest_first.index(path)]
+        others = list(map(self._heard_in, smaller))
+        export = self._export(path)
+        export.listens = [one for one in export.listens if not any(one in o for o in others)]
+        if not (export.listens or export.playlists or export.tallies):
+            raise SoundalikeError("your other histories have all of its listens")
+        return reading_of(shown(path.name), export, matcher)
 
-        def match(listen: "Listen") -> Track | None:
-            return listened(listen.artist, listen.title, listen.album, listen.recording_id)
+    def _export(self, path: Path) -> "Export":
+        from .exports.collecting import read_history
+        from .exports.overlap import Heard
 
-        matched = [list(filter(None, map(match, run))) for run in runs(listens)]
-        unmatched = [f"{one.artist} - {one.title}" for one in listens[::-1] if not match(one)]
-        return Reading(
-            shown(path.name),
-            len(listens) + len(faults),
-            [([track.id for track in run], run_weight(run)) for run in matched],
-            faults + unmatched,
-            plays=_tallied((track.id, one) for one in events if (track := match(one))),
-        )
+        self._heard[path] = Heard()  # If it cannot be read, it is not tried again.
+        export = read_history(path, _files_in(path) if path.is_dir() else None)
+        if path != self._smallest_first[-1]:
+            self._heard[path] = Heard(export.listens)
+        return export
 
-
-def _tallied(events: Iterable[tuple[int, "Listen"]]) -> dict[int, Plays]:
-    """Take item ids with their listens, oldest first."""
-    tallies: dict[int, Plays] = defaultdict(Plays)
-    for item_id, one in events:
-        plays, skips, last_played, _ = tallies[item_id]
-        tallies[item_id] = (
-            Plays(plays, skips + 1, last_played)
-            if one.is_skip
-            else Plays(plays + 1, skips, one.time)
-        )
-    return tallies
+    def _heard_in(self, path: Path) -> "Heard":
+        if path not in self._heard:
+            with suppress(SoundalikeError):
+                self._export(path)
+        return self._heard[path]
 
 
-def runs(listens: Sequence["Listen"]) -> Iterator[Sequence["Listen"]]:
-    """Cut at each long pause. A very long run is cut again, as its ends have little in common."""
-    start = 0
-    for end in range(1, len(listens) + 1):
-        if end == len(listens) or listens[end].time - listens[end - 1].time > GAP_SECONDS:
-            length = end - start
-            pieces = -(-length // LONGEST_RUN)
-            for i in range(pieces):
-                yield listens[start + i * length // pieces : start + (i + 1) * length // pieces]
-            start = end
+def playlists_and_runs(source: Source) -> tuple[list[list[int]], list[list[int]]]:
+    """The lists of a source of any kind. In a history, a run weighs less than a playlist."""
+    playlists, runs = list[list[int]](), list[list[int]]()
+    for ids, weight in source.weighted_lists():
+        is_run = source.kind == History.name and weight < PLAYLIST_WEIGHT
+        (runs if is_run else playlists).append(ids)
+    return playlists, runs
 
 
-def run_weight(tracks: Sequence[Track]) -> float:
-    """Playing an album through shows its running order, not what the listener pairs."""
-    straight = [
-        bool(a.album) and a.album == b.album and b.number - a.number in {0, 1, 1 - a.number}
-        for a, b in pairwise(tracks)
-    ]
-    chosen = 1 - sum(straight) / max(len(straight), 1)
-    return round(RUN_WEIGHT * max(chosen, ALBUM_WEIGHT), 3)
+def _files_in(folder: Path) -> Iterator[Path]:
+    return files_under(folder, {*HISTORY_EXTENSIONS, ".zip"}, most_folders=MOST_FOLDERS)
+
+
+def _size_and_stamp(path: Path) -> tuple[int, str]:
+    if not path.is_dir():
+        stamp = Stamp.of(path)
+        return stamp.size, str(stamp)
+    stamps = {str(file): Stamp.of(file) for file in _files_in(path)}
+    return sum(stamp.size for stamp in stamps.values()), str(cache.digest([ascii(stamps).encode()]))

@@ -123,6 +123,8 @@ def notes_on(source: Source) -> Iterator[str]:
         yield f"{source.unanalysed:,} not analysed"
     if source.suggested:
         yield f"{counted(source.suggested, 'suggestion')} of this plugin left out"
+    elif not source.has_lists and source.kind == History.name:
+        yield "it gives no playlist or listening run, so only its plays and ratings count"
     elif not source.has_lists:
         yield "too few tracks to learn from"
 
