@@ -8,6 +8,7 @@ from datetime import datetime
 import pytest
 
 from beetsplug.soundalike.errors import SoundalikeError
+from beetsplug.soundalike.playlists.text import PIECE_CHARACTERS
 from beetsplug.soundalike.sources.exports import collecting
 from beetsplug.soundalike.sources.exports.collecting import read_history
 from beetsplug.soundalike.sources.exports.matching import reading_of
@@ -72,6 +73,13 @@ def test_lastfm_pages(tmp_path, content):
     assert ([one[:3] for one in export.listens], export.faults) == (HEARD, [])
 
 
+def test_a_long_file_is_recognised_wherever_its_opening_ends(tmp_path):
+    start, end = json.dumps([extended(START, "A", "B")])[:-2], ', "a": [null, -1.5, "\\u00e9"]}]'
+    for within in range(len(end)):
+        path = write(tmp_path / "a", start.ljust(PIECE_CHARACTERS - within) + end)
+        assert labels(read_history(path)) == ["A - B"]
+
+
 def test_spotify_tells_plays_from_skips_and_leaves_out_podcasts(tmp_path):
     records = [
         extended(START, "A", "Played"),
@@ -102,6 +110,12 @@ def test_exportify_in_another_language_or_from_a_spreadsheet(tmp_path):
     for changed in "My list\n\n" + text, text.replace("Track Name", "Titelname"):
         export = read_history(write(tmp_path / "a.csv", changed))
         assert labels(export) == ["Earth, Wind & Fire - One"]
+
+
+@pytest.mark.parametrize("length", ["200500", "200,500", "200.500", "200 500"])
+def test_an_exportify_length_may_have_its_digits_grouped(tmp_path, length):
+    path = write(tmp_path / "a.csv", f"Track Name;Artist Name(s);Duration (ms)\nOne;A;{length}")
+    assert read_history(path).playlists[0].members[0].seconds == 200.5
 
 
 def test_a_download_counts_each_listen_once_and_names_a_broken_file(tmp_path):
@@ -156,6 +170,7 @@ BAD = {
     "cut short": OPEN_ARRAY,
     "nested too deeply": OPEN_ARRAY + "," + "[" * 200_000,
     "not valid JSON": OPEN_ARRAY + ", oops]",
+    "integer overflow": OPEN_ARRAY + "," + "9" * 5000 + "]",
     "one entry is over the limit of 10 MB": OPEN_ARRAY + " " * 10_100_000,
     "XML entities": '<!DOCTYPE plist [<!ENTITY a "b">]>' + LIBRARY,
     "XML is nested too deeply": LIBRARY + "<array>" * 100,

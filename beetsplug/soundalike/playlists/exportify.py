@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from math import inf
 
 from . import Song, tables
 from .tables import Layout
@@ -25,8 +26,7 @@ def songs(lines: Iterable[str], layout: Layout) -> Iterator[Song]:
     for _, cells in tables.records(lines, layout):
         # A comma within one artist's name is escaped.
         artist, title = cells.get("artistname", "").replace("\\,", ","), cells.get("trackname", "")
-        length = cells.get("trackduration") or cells.get("duration", "")
-        seconds = int(length) / 1000 if re.fullmatch("[0-9]{4,9}", length) else None
+        seconds = _seconds(cells.get("trackduration") or cells.get("duration", ""))
         if (artist or title) and not cells.get("trackuri", "").startswith("spotify:episode:"):
             yield Song(artist, title, cells.get("albumname", ""), seconds)
 
@@ -36,3 +36,12 @@ def _is_header(row: list[str]) -> bool:
     names = set(tables.plain_names(row))
     has_sign = bool(names & ID_COLUMNS) or any("(s)" in cell.lower() for cell in row)
     return has_sign and names >= {"trackname", "artistname"}
+
+
+def _seconds(milliseconds: str) -> float | None:
+    """A spreadsheet may group the digits. Without a length, the names alone are matched."""
+    try:
+        seconds = float(re.sub(r"[,.\s](?=\d{3}\b)", "", milliseconds)) / 1000
+    except ValueError:
+        return None
+    return seconds if 1 <= seconds < inf else None

@@ -22,6 +22,7 @@ MOST_FILES = 10_000
 MOST_LISTENS = 100_000
 MOST_FAULTS = 100_000
 MOST_TRACKS = 1_000_000
+LONGEST_NAME = 500
 
 
 @dataclass
@@ -94,10 +95,10 @@ class _Collector:
 
     def _add(self, record: Record, name: str) -> None:
         if isinstance(record, Listen):
-            time, artist, title, album, recording_id, is_skip = record
             # The same names recur in thousands of listens.
-            names = intern(artist), intern(title), intern(album), intern(recording_id)
-            self._listens.append((Listen(time, *names, is_skip), self._recognised))
+            artist, title, album, mbid = (intern(name[:LONGEST_NAME]) for name in record[1:5])
+            listen = Listen(record.time, artist, title, album, mbid, record.is_skip)
+            self._listens.append((listen, self._recognised))
             if len(self._listens) > 1.5 * MOST_LISTENS:
                 self._drop_old_listens()
             return

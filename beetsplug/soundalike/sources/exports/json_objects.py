@@ -7,8 +7,11 @@ from typing import Any
 import ijson
 
 from ...errors import SoundalikeError
+from ...playlists.text import PIECE_CHARACTERS
 from .stream import DEEPEST_NESTING, Stream
 
+# Without `use_float`, a number of thousands of digits crashes ijson.
+OPTIONS = {"multiple_values": True, "use_float": True}
 TOO_DEEP = "it is nested too deeply"
 
 
@@ -16,14 +19,15 @@ def paths_in(opening: str) -> set[str]:
     """The keys that lead to each value, such as "track.artist". Arrays add nothing to a path."""
     paths = set()
     # ijson reads a buffer ahead, and its prefixes grow with the square of the depth.
-    events = ijson.parse(io.BytesIO(opening.encode()), multiple_values=True, buf_size=512)
+    events = ijson.parse(file := io.BytesIO(opening.encode()), buf_size=512, **OPTIONS)
     try:
         for prefix, _, _ in events:
             if len(steps := prefix.split(".")) > DEEPEST_NESTING:
                 raise _invalid(TOO_DEEP)
             paths.add(".".join(step for step in steps if step != "item"))
     except (ijson.JSONError, ValueError) as error:
-        if "premature EOF" not in str(error):  # The opening of a long file ends anywhere.
+        # The opening of a long file may end anywhere, even within a word.
+        if len(opening) < PIECE_CHARACTERS or file.read(1):
             raise _invalid(error) from error
     return paths - {""}
 
@@ -64,7 +68,7 @@ def objects(stream: Stream, path: str = "") -> Iterator[dict[str, Any]]:
 def _events(stream: Stream) -> Iterator[tuple[str, Any]]:
     try:
         source = ijson.from_iter(piece.encode() for piece in stream.pieces())
-        yield from ijson.basic_parse(source, multiple_values=True)
+        yield from ijson.basic_parse(source, **OPTIONS)
     except (ijson.JSONError, ValueError) as error:
         raise _invalid(error) from error
 

@@ -1,5 +1,6 @@
 """Read the streaming histories and the playlists of Spotify's downloads."""
 
+import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 from urllib.parse import unquote_plus
@@ -12,6 +13,7 @@ from .stream import Stream
 SHORTEST_PLAY_SECONDS = 30  # As Spotify itself counts.
 # Spotify also says "skipped" of a track that was left in its last bars.
 LATEST_SKIP_SECONDS = 120
+MILLISECONDS = re.compile(r"([0-9]{1,11})(\.[0-9]+)?")
 
 
 class Form(NamedTuple):
@@ -34,15 +36,15 @@ SHORT = Form("endTime", "msPlayed", "artistName", "trackName", 60)
 def listens(stream: Stream, form: Form) -> Iterator[Listen | Fault]:
     for number, record in enumerate(objects(stream), 1):
         artist, title = record.get(form.artist), record.get(form.title)
-        milliseconds = str(record.get(form.milliseconds))
-        if not title or milliseconds == "0":  # A podcast or an audiobook, or it never began.
+        played = MILLISECONDS.fullmatch(str(record.get(form.milliseconds)))
+        if not title or record.get(form.milliseconds) == 0:  # A podcast, or it never began.
             continue
-        if not (artist and milliseconds.isdecimal() and len(milliseconds) < 12):
-            yield Fault(f"entry {number} lacks an artist, or a whole number as {form.milliseconds}")
+        if not (artist and played):
+            yield Fault(f"entry {number} lacks an artist, or a number as {form.milliseconds}")
         elif (end := times.timestamp(record.get(form.end))) is None:
             yield times.no_time(f"entry {number}", record.get(form.end))
         else:
-            seconds = int(milliseconds) // 1000
+            seconds = int(played[1]) // 1000
             yield Listen(
                 end + form.seconds_cut_off - seconds,
                 str(artist),
