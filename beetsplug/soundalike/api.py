@@ -332,16 +332,16 @@ class Soundalike:
         """Learn from the server. Then `publish` the saved playlists to it, and today's `mixes`."""
         from .engine import syncing
 
-        client = syncing.sign_in(self._db)
-        pulled = syncing.pull(self._db, client)
-        self.snapshots.expire()
-        if not (publish and self.settings.subsonic and self.settings.subsonic.publish):
-            return syncing.Synced(pulled)
-        saved = self.saved
-        own = (saved.open(one.id) for one in saved.summaries() if not one.only_opened)
-        lists = {one.name: one.ids(one.contents.entries()) for one in own}
-        drawn = self.mixes() if mixes else None
-        return syncing.Synced(pulled, syncing.publish(self._db, client, lists, drawn))
+        with syncing.signed_in(self._db) as client:
+            pulled = syncing.pull(self._db, client)
+            self.snapshots.expire()
+            if not (publish and self.settings.subsonic and self.settings.subsonic.publish):
+                return syncing.Synced(pulled)
+            saved = self.saved
+            own = (saved.open(one.id) for one in saved.summaries() if not one.only_opened)
+            lists = {one.name: one.ids(one.contents.entries()) for one in own}
+            drawn = self.mixes() if mixes else None
+            return syncing.Synced(pulled, syncing.publish(self._db, client, lists, drawn))
 
     # Naming tracks.
 

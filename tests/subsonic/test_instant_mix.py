@@ -187,6 +187,8 @@ def test_navidromes_plugin_is_answered_under_its_token(serving, songs):
         others = get("similar_artists", artist=name, n=2, include_component_matches="true")
         assert artists(others) == AMBIENT
         assert all(one["artist_id"] == songs[f"{one['artist']}/Dawn"]["artistId"] for one in others)
+        for song in others[0]["component_matches"][0]["artist2_representative_songs"]:
+            assert song["item_id"] == songs[f"{others[0]['artist']}/{song['title']}"]["id"]
     assert get("similar_tracks", item_id="none") == 404
 
 

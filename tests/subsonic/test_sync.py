@@ -89,7 +89,7 @@ def test_the_pages_playlists_follow_until_they_are_edited_there(beets, user, son
             name: page.post("playlists", name=name, ids=[1, 2])
             for name in ("Run & <b>", "Kept", "Gone", "Taken")
         }
-        assert "you made or edited has the name:\n  Taken" in sync(beets)
+        assert "edited elsewhere has the name:\n  Taken" in sync(beets)
         before = user.playlists()
         user.call("updatePlaylist", playlistId=before["Kept"]["id"], songIndexToRemove=0)
         for name in "Run & <b>", "Kept":
@@ -114,7 +114,7 @@ def test_publishing_can_be_switched_off(beets, user):
     assert user.playlists() == {}
 
 
-@pytest.mark.parametrize("calls", [1, 2, 3])
+@pytest.mark.parametrize("calls", [1, 2])
 def test_a_sync_that_is_cut_off_leaves_no_duplicate_and_nothing_to_learn(
     beets, user, between, calls
 ):
@@ -134,8 +134,6 @@ def test_made_up_paths_and_new_ids_lose_nothing(beets, user, between, songs):
     def disguise(method, form, answer):
         for song in songs_in(answer):
             song |= {"id": song["id"].upper(), "path": f"x/y/{song['title']}.mp3"}
-        if method == "getSong":
-            answer |= {"status": "failed", "error": {"code": 70}}
 
     make(user, songs, "Porch", PORCH)
     sync(beets)
@@ -143,6 +141,39 @@ def test_made_up_paths_and_new_ids_lose_nothing(beets, user, between, songs):
     assert "Matched 48 of" in sync(beets)
     assert "Learned from 1 playlist, with 4 tracks." in beets.status()
     assert len(user.playlists()) >= 4
+
+
+def test_a_retagged_or_deleted_song_is_no_edit(beets, user, between):
+    def as_navidrome(method, form, answer):
+        """It hides a deleted file from all but `getSong`."""
+        for part, key in ("searchResult3", "song"), ("playlist", "entry"):
+            if some := answer.get(part, {}).get(key):
+                answer[part][key] = [one for one in some if one["id"] != deleted["id"]]
+        if form.get("songOffset", "0") != "0":
+            answer["searchResult3"] = {}
+        for song in songs_in(answer):
+            song["title"] += " (fixed)" * (song["id"] == retagged["id"])
+
+    with beets.serving() as page:
+        playlist = page.post("playlists", name="Run", ids=[1, 2, 3])
+        sync(beets)
+        retagged, _, deleted = user.playlists()["Run"]["entry"]
+        page.edit(playlist, "add", ids=[9])
+    between.change = as_navidrome
+    said = sync(beets)
+    assert ("\n  Run" in said, "Not published" in said) == (True, False)
+
+
+def test_two_libraries_and_two_syncs_at_once_harm_nothing(beets, user, tmp_path_factory):
+    other = beets.copy_to(tmp_path_factory.mktemp("other"))
+    other.configure(subsonic=user.settings())
+    with beets.serving() as page:
+        page.post("playlists", name="Run", ids=[1, 2, 3])
+    both = [beets.start("soundalike", "sync") for _ in range(2)]
+    assert sorted("Published" in one.communicate()[0] for one in both) == [False, True]
+    published = user.playlists()
+    assert "Read 0 playlists" in sync(other)
+    assert user.playlists().items() >= published.items()
 
 
 def ok(**content):
@@ -166,6 +197,7 @@ def test_a_server_that_misbehaves_gives_one_line_and_loses_nothing(beets, user, 
             ("search3", ok(searchResult3={"song": [{"id": []}]}), "no sound answer"),
             ("search3", ok(searchResult3=one_song), "without end"),
             ("getPlaylists", ok(), "no sound answer"),
+            ("getPlaylists", ok(playlists={}), "only some of its playlists"),
             ("getPlaylist", ok(**echo), "refuses getPlaylist with error 0"),
         ]:
             between.change = lambda method, *_, on=failing, it=reply: it if method == on else None
@@ -175,7 +207,7 @@ def test_a_server_that_misbehaves_gives_one_line_and_loses_nothing(beets, user, 
         assert elsewhere.calls == []
 
     def cut_short(method, form, answer):
-        if method == "search3":
+        if method == "search3" and "query" not in form:
             return ok(searchResult3=one_song if form["songOffset"] == "0" else {})
         return None
 

@@ -4,7 +4,7 @@ import json
 import subprocess
 import sys
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
 from pathlib import Path
@@ -119,7 +119,8 @@ class Handler(BaseHTTPRequestHandler):
         for name, value in {"Content-Length": len(data), **headers}.items():
             self.send_header(name, value)
         self.end_headers()
-        self.wfile.write(data)
+        with suppress(ConnectionError):  # The caller may have given up.
+            self.wfile.write(data)
 
     def log_message(self, *_):
         pass

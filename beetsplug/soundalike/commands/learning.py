@@ -89,7 +89,7 @@ def _files(status: Status) -> Iterator[str]:
 
 def _sources(soundalike: Soundalike, learned: Learned, *, examples: bool = False) -> Iterator[str]:
     settings = soundalike.settings
-    if not (settings.playlists or settings.history or learned.sources):
+    if not (settings.playlists or settings.history or settings.subsonic or learned.sources):
         yield "No playlists to learn from: set soundalike.playlists or soundalike.history."
         return
     runs = f" and {counted(learned.runs, 'listening run')}" if settings.history else ""

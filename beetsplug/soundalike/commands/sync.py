@@ -27,7 +27,10 @@ def sync(soundalike: Soundalike, options: optparse.Values, args: list[str]) -> N
     for heading, names in (
         ("Published:", published.written),
         ("Removed:", published.removed),
-        ("Not published, as a playlist that you made or edited has the name:", published.blocked),
+        (
+            "Not published, as a playlist that was made or edited elsewhere has the name:",
+            published.blocked,
+        ),
     ):
         if names:
             ui.print_(listed(heading, names))

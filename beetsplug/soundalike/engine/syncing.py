@@ -2,11 +2,15 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
+import filelock
+import platformdirs
+
 from ..errors import SoundalikeError
-from ..sources.server import ServerPlaylists, ServerPlays
+from ..sources.server import FetchedPlaylist, ServerPlaylists, ServerPlays
 from ..store import songs
 from ..store.cache import digest
 from ..store.database import Database
@@ -19,6 +23,8 @@ from ..subsonic.matching import matches
 from ..subsonic.publishing import Published
 from .mixes import Mix
 
+PROBES = 3
+LONGEST_WAIT_SECONDS = 300
 MIX_PREFIX = "Soundalike: "
 FROM_A_FILE = "Auto-imported from"  # How Navidrome's comment begins. The file may be a mix of ours.
 
@@ -37,34 +43,39 @@ class Synced(NamedTuple):
     published: Published | None = None
 
 
-def sign_in(db: Database) -> Client:
+@contextmanager
+def signed_in(db: Database) -> Generator[Client]:
+    """Two syncs at once would each create the same playlists, so one waits for the other."""
     if not db.settings.subsonic:
         raise SoundalikeError("set the url, user and password of soundalike.subsonic first")
-    return Client.signed_in(db.settings.subsonic)
+    lock = platformdirs.user_cache_path("soundalike") / f"sync-{digest([bytes(db.lib.path)])}.lock"
+    try:
+        with filelock.FileLock(lock, timeout=LONGEST_WAIT_SECONDS):
+            yield Client.signed_in(db.settings.subsonic)
+    except filelock.Timeout as error:
+        raise SoundalikeError("another sync is still running: try again later") from error
 
 
 def pull(db: Database, client: Client) -> Pulled:
     """Nothing is stored until all of it has been read."""
-    listed, before = listing.songs(client), songs.every_link(db)
-    if (lost := max(before.keys() - listed.keys(), default="")) and listing.has_song(client, lost):
+    listed, playlists, before = (
+        listing.songs(client),
+        listing.playlists(client),
+        songs.every_link(db),
+    )
+    # A list may be cut short, so the server is asked about some of what seems to have gone.
+    lost_songs = [link for link in before.values() if link.id not in listed][:PROBES]
+    if any(listing.finds_song(client, link.id, link.title) for link in lost_songs):
         raise client.failure("lists only some of its songs: try again")
-    chosen = listing.with_songs(client, list(filter(_is_chosen, listing.playlists(client))))
+    lost_lists = sorted(songs.playlist_ids(db) - {one.id for one in playlists})[:PROBES]
+    if any(listing.has_playlist(client, one) for one in lost_lists):
+        raise client.failure("lists only some of its playlists: try again")
+
+    chosen = [listing.playlist(client, one.id) for one in playlists if _is_chosen(client, one)]
     links = {link.id: link for link in _links(db, listed)}
     listened = {i: plays for i in links if (plays := listed[i].plays()) != Plays()}
-
-    def stored(name: str, kind: str, contents: object, song_ids: Sequence[str]) -> ServerList:
-        text, items = json.dumps(contents), json.dumps([links[i][:3] for i in song_ids])
-        return ServerList(name.encode(), kind, digest([text.encode(), items.encode()]), text)
-
-    lists = [stored("server plays", ServerPlays.name, listened, list(listened))] if listened else []
-    names = Counter(one.name for one in chosen)
-    for one in chosen:
-        name = f"server playlist {one.name}" + (f" ({one.id})" if names[one.name] > 1 else "")
-        ids = [song.id for song in one.songs if song.id in links]
-        unmatched = [song.label for song in one.songs if song.id not in links]
-        lists.append(stored(name, ServerPlaylists.name, [one.name, ids, unmatched], ids))
     changed = [link for link in links.values() if link != before.get(link.id)]
-    songs.replace(db, changed, before.keys() - links.keys(), lists)
+    songs.replace(db, changed, before.keys() - links.keys(), list(_lists(chosen, listened, links)))
     labels = [song.label for song in listed.values() if song.id not in links]
     return Pulled(len(listed), labels, len(chosen), len(listened))
 
@@ -75,18 +86,42 @@ def publish(
     """`saved` has item ids by name. Without `mixes`, those on the server stay as they are."""
     lists = {MIX_PREFIX + mix.name: mix.tracks.ids for mix in mixes or ()} | dict(saved)
     links = Songs(db).of_items({i for ids in lists.values() for i in ids})
-    wanted = {name: [links[i].id for i in ids if i in links] for name, ids in lists.items()}
+    wanted = {
+        name: entries
+        for name, ids in lists.items()
+        if (entries := [(links[i].id, links[i].title) for i in ids if i in links])
+    }
     return publishing.publish(
-        client,
-        {name: song_ids for name, song_ids in wanted.items() if song_ids},
-        is_kept=lambda name: mixes is None and name.startswith(MIX_PREFIX),
+        db, client, wanted, is_kept=lambda name: mixes is None and name.startswith(MIX_PREFIX)
     )
 
 
-def _is_chosen(playlist: Playlist) -> bool:
+def _lists(
+    chosen: Sequence[Playlist], listened: Mapping[str, Plays], links: Mapping[str, Link]
+) -> Iterator[ServerList]:
+    def stored(name: str, kind: str, key: str, contents: object, ids: Iterable[str]) -> ServerList:
+        """The stamp also changes when a song becomes another item."""
+        text, items = json.dumps(contents), [(links[i].item_id, links[i].added) for i in ids]
+        stamp = digest([key.encode(), text.encode(), json.dumps(items).encode()])
+        return ServerList(name.encode(), kind, key, stamp, text)
+
+    if listened:
+        yield stored("server plays", ServerPlays.name, "", listened, listened)
+    names = Counter(one.name for one in chosen)
+    for one in chosen:
+        name = f"server playlist {one.name}" + (f" ({one.id})" if names[one.name] > 1 else "")
+        ids = [song.id for song in one.songs if song.id in links]
+        unmatched = [song.label for song in one.songs if song.id not in links]
+        yield stored(
+            name, ServerPlaylists.name, one.id, FetchedPlaylist(one.name, ids, unmatched), ids
+        )
+
+
+def _is_chosen(client: Client, playlist: Playlist) -> bool:
     """Whether the user picked its songs. A smart playlist is read-only."""
     is_file = (playlist.comment or "").startswith(FROM_A_FILE)
-    return not (playlist.readonly or is_file or publishing.is_ours(playlist))
+    is_made = playlist.readonly or is_file or publishing.is_marked(playlist)
+    return listing.is_users(client, playlist) and not is_made
 
 
 def _links(db: Database, listed: Mapping[str, Song]) -> Iterator[Link]:

@@ -15,6 +15,7 @@ MOST_SONGS = 500
 MOST_TRIED = 2000
 MOST_SEEDS = 32
 MOST_DETOURS = 8
+SONGS_AN_ARTIST = 4
 
 Fetch = Callable[[Sequence[Link]], Sequence[Json | None]]
 """Gives the entry of each song, or None for one that the caller may not see."""
@@ -47,13 +48,17 @@ class InstantMix:
             kept += self._visible(some)
         return kept[:count]
 
-    def artists(self, seeds: Sequence[Match], count: int) -> list[Link]:
-        """The closest song of each."""
-        ids = [seed.link.item_id for seed in seeds]
+    def artists(self, seeds: Sequence[Match], count: int) -> list[list[Link]]:
+        """The closest few songs of each of the closest artists."""
+        ids, songs = [seed.link.item_id for seed in seeds], self._api.songs
         found = self._api.similar_artists(ids, min(count, MOST_SONGS), explain=False)
-        links = self._api.songs.of_items(one.id for one in found)
-        by_artist = {links[one.id].artist_id: links[one.id] for one in found if one.id in links}
-        return [link for link in by_artist.values() if link.artist_id != seeds[0].link.artist_id]
+        closest = songs.of_items(one.id for one in found)
+        names = (closest[one.id].artist for one in found if one.id in closest)
+        by_artist: dict[str, list[Link]] = {n: [] for n in names if n != seeds[0].link.artist}
+        if links := {link.item_id: link for link in songs.having("artist", by_artist)}:
+            for one in self._api.similar(ids, MOST_TRIED, within=links, variety=0, explain=False):
+                by_artist[links[one.id].artist].append(links[one.id])
+        return [some[:SONGS_AN_ARTIST] for some in by_artist.values() if some]
 
     def path(self, start: Match, end: Match, count: int) -> list[Match]:
         """With both ends. Each similarity is to the start."""

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..errors import UnreadableError
 from ..store import songs
@@ -15,6 +15,12 @@ from . import Found, Reading
 
 if TYPE_CHECKING:
     from ..playlists.matching import Matcher
+
+
+class FetchedPlaylist(NamedTuple):
+    title: str
+    song_ids: list[str]
+    unmatched: list[str]
 
 
 class _Fetched:
@@ -32,7 +38,7 @@ class ServerPlaylists(_Fetched):
     name, entries = "server", "entries"
 
     def read(self, db: Database, name: bytes, matcher: "Matcher") -> Reading:
-        title, song_ids, unmatched = _contents(db, name)
+        title, song_ids, unmatched = FetchedPlaylist._make(_contents(db, name))
         ids = list(_item_ids(db, song_ids).values())
         return Reading(title, len(song_ids) + len(unmatched), [(ids, 1)], unmatched)
 

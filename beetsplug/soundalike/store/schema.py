@@ -253,9 +253,11 @@ ADD_SERVER = (
     """CREATE TABLE soundalike_server_lists (
         name BLOB PRIMARY KEY,
         kind TEXT NOT NULL,
+        id TEXT NOT NULL,
         stamp TEXT NOT NULL,
         contents TEXT NOT NULL
     )""",
+    "CREATE TABLE soundalike_published (name TEXT NOT NULL, entries TEXT NOT NULL)",
 )
 
 

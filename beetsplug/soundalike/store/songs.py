@@ -48,6 +48,8 @@ class Link(NamedTuple):
 class ServerList(NamedTuple):
     name: bytes
     kind: str
+    id: str
+    """A playlist's, on the server."""
     stamp: str
     contents: str
     """JSON, which the kind of source reads."""
@@ -92,6 +94,10 @@ def stamps(db: Database, kind: str) -> list[tuple[bytes, str]]:
     return list(map(tuple, rows))
 
 
+def playlist_ids(db: Database) -> set[str]:
+    return set(db.column("SELECT id FROM soundalike_server_lists WHERE id != ''"))
+
+
 def contents(db: Database, name: bytes) -> str | None:
     rows = db.column("SELECT contents FROM soundalike_server_lists WHERE name = ?", name)
     return rows[0] if rows else None
@@ -108,4 +114,4 @@ def replace(
         tx.mutate_many("REPLACE INTO soundalike_songs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", changed)
         for name in earlier:
             tx.mutate("DELETE FROM soundalike_server_lists WHERE name = ?", [name])
-        tx.mutate_many("REPLACE INTO soundalike_server_lists VALUES (?, ?, ?, ?)", new_lists)
+        tx.mutate_many("REPLACE INTO soundalike_server_lists VALUES (?, ?, ?, ?, ?)", new_lists)

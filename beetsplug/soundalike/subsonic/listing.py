@@ -8,9 +8,9 @@ from dateutil.parser import isoparse
 
 from ..errors import RefusalError
 from ..store.plays import Plays
-from .client import Client, several_at_once
+from .client import Client
 
-PAGE = 500  # Some servers give no more.
+ONLY_SONGS = {"artistCount": 0, "albumCount": 0, "songCount": 500}  # Some give no more.
 MOST_SONGS = 2_000_000
 STARS = 5
 
@@ -72,9 +72,9 @@ class _Playlists(msgspec.Struct):
 def songs(client: Client) -> dict[str, Song]:
     """Every song that the user may see, by id."""
     found: dict[str, Song] = {}
-    offset, only_songs = 0, {"query": "", "artistCount": 0, "albumCount": 0, "songCount": PAGE}
+    offset = 0
     while page := client.get(
-        "search3", "searchResult3", _Songs, songOffset=offset, **only_songs
+        "search3", "searchResult3", _Songs, query="", songOffset=offset, **ONLY_SONGS
     ).song:
         offset += len(page)
         if offset > MOST_SONGS or all(song.id in found for song in page):
@@ -85,22 +85,28 @@ def songs(client: Client) -> dict[str, Song]:
     return found
 
 
-def has_song(client: Client, song_id: str) -> bool:
-    try:
-        client.get("getSong", "song", Song, id=song_id)
-    except RefusalError:
-        return False
-    return True
+def finds_song(client: Client, song_id: str, title: str) -> bool:
+    """`getSong` would not do, as Navidrome answers it for deleted files too."""
+    found = client.get("search3", "searchResult3", _Songs, query=title, **ONLY_SONGS).song
+    return any(song.id == song_id for song in found or ())
 
 
 def playlists(client: Client) -> list[Playlist]:
-    """The user's own, without their songs. Other users' public ones are listed too."""
-    user = client.credentials["u"].casefold()
-    listed = client.get("getPlaylists", "playlists", _Playlists).playlist or []
-    return [one for one in listed if (one.owner or user).casefold() == user]
+    """Without their songs. Other users' public ones are among them."""
+    return client.get("getPlaylists", "playlists", _Playlists).playlist or []
 
 
-def with_songs(client: Client, some: list[Playlist]) -> list[Playlist]:
-    return several_at_once(
-        lambda one: client.get("getPlaylist", "playlist", Playlist, id=one.id), some
-    )
+def is_users(client: Client, playlist: Playlist) -> bool:
+    return not playlist.owner or playlist.owner.casefold() == client.credentials["u"].casefold()
+
+
+def playlist(client: Client, playlist_id: str) -> Playlist:
+    return client.get("getPlaylist", "playlist", Playlist, id=playlist_id)
+
+
+def has_playlist(client: Client, playlist_id: str) -> bool:
+    try:
+        playlist(client, playlist_id)
+    except RefusalError:
+        return False
+    return True

@@ -3,21 +3,28 @@
 Navidrome looks the songs up itself, and shows each user only their own.
 """
 
-from flask import Blueprint, abort, request
-from msgspec import Struct
+from itertools import cycle
+from typing import TYPE_CHECKING, Annotated
 
-from ...limits import POSITIVE
+from flask import Blueprint, abort, request
+from msgspec import Meta, Struct
+
 from ..forms import Json, parameters
 from ..guard import is_same
 from ..instant import InstantMix, Match
 from ..live import api, live
+
+if TYPE_CHECKING:
+    from ...store.songs import Link
+
+Count = Annotated[int, Meta(ge=1)]
 
 routes = Blueprint("audiomuse", __name__, url_prefix="/audiomuse/api")
 
 
 class Similar(Struct):
     item_id: str
-    n: int = 10
+    n: Count = 10
 
 
 class Path(Struct):
@@ -30,7 +37,7 @@ class Path(Struct):
 class Artists(Struct):
     artist: str
     """An id or a name."""
-    n: int = 10
+    n: Count = 10
 
 
 @routes.before_request
@@ -45,7 +52,7 @@ def check_token() -> None:
 @routes.get("/similar_tracks")
 def similar_tracks() -> list[Json]:
     wanted, mix = parameters(Similar), _mix()
-    return _tracks(mix.similar(mix.seeds(wanted.item_id, "id"), POSITIVE.check("n", wanted.n)))
+    return _tracks(mix.similar(mix.seeds(wanted.item_id, "id"), wanted.n))
 
 
 @routes.get("/find_path")
@@ -57,12 +64,26 @@ def find_path() -> Json:
 
 @routes.get("/similar_artists")
 def similar_artists() -> list[Json]:
+    """The plugin makes an artist's mix from the representative songs alone."""
     wanted, mix = parameters(Artists), _mix()
-    found = mix.artists(mix.seeds(wanted.artist, "artist_id", "artist"), wanted.n)
+    seeds = mix.seeds(wanted.artist, "artist_id", "artist")
     return [
-        {"artist": link.artist, "artist_id": link.artist_id, "component_matches": []}
-        for link in found
+        {
+            "artist": links[0].artist,
+            "artist_id": links[0].artist_id,
+            "component_matches": [
+                {
+                    "artist1_representative_songs": _songs([seed.link]),
+                    "artist2_representative_songs": _songs(links),
+                }
+            ],
+        }
+        for links, seed in zip(mix.artists(seeds, wanted.n), cycle(seeds))
     ]
+
+
+def _songs(links: "list[Link]") -> list[Json]:
+    return [{"item_id": link.id, "title": link.title} for link in links]
 
 
 def _mix() -> InstantMix:
