@@ -52,6 +52,7 @@ def build(home: Path, real: Real, *, tracks: int, playlists: int, seed: int) -> 
         # Neighbouring artists share a genre, so such lists have something to teach.
         places = rng.normal(rng.integers(tracks), 300, rng.integers(10, 60)).astype(int) % tracks
         (lists / f"{number}.m3u8").write_text("".join(f"{paths[i]}\n" for i in places), "utf-8")
+    soundalike.analyse()  # This works out the tempo, key, energy and sounds.
     soundalike.learn()
     return soundalike
 

@@ -33,7 +33,7 @@ SECONDS = 240
 SONGS = 8
 PAGE = 4096
 # Start-up would otherwise count for more than it does in any real library.
-RUN_FILES, LONG_RUN_FILES = 600, 10_000
+RUN_FILES, LONG_RUN_FILES = 300, 3000
 
 
 def measure(folders: Sequence[Path]) -> None:

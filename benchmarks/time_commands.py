@@ -91,6 +91,7 @@ def _commands(home: Path, paths: list[str], rng: random.Random) -> dict[str, lis
         "`ls similar:`": ["ls", f"similar:id:{one}", "similarity-"],
         "`mix`": ["mix"],
         "`mix sounds:calm -t 90`": ["mix", "sounds:calm", "-t", 90],
+        # These match nothing, as printing the matches would hide what finding them takes.
         "`ls bpm:300..302`": ["ls", "bpm:300..302"],
         "`ls tempo:300..302`": ["ls", "tempo:300..302"],
         "`mixes`": ["soundalike", "mixes"],

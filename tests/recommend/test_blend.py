@@ -7,6 +7,8 @@ import pytest
 
 from beetsplug.soundalike.evaluation import experiments
 from beetsplug.soundalike.recommend.methods import METHODS, Query
+from beetsplug.soundalike.recommend.relevance import Relevance
+from beetsplug.soundalike.recommend.rules import Rules
 from beetsplug.soundalike.recommend.signals import SIGNALS
 
 from support.arrays import collection_of, lists_of, planted_lists, track_at
@@ -115,3 +117,12 @@ def test_an_old_list_of_all_music_does_not_bury_newer_music():
     collection = collection_of(features, [range(200)], artists=np.arange(300))
     blend, sound = (METHODS[name].scores(collection, Query([0])) for name in ("blend", "sound"))
     assert np.corrcoef(blend[1:], sound[1:])[0, 1] > 0.999
+
+
+def test_the_best_tracks_match_well_where_many_are_about_as_good():
+    """The scores then end in a ceiling, and have a long tail below."""
+    rng = np.random.default_rng(0)
+    collection = collection_of(rng.normal(size=(600, 10)), [])
+    scores = -0.1 * rng.exponential(size=600) ** 2
+    relevance = Relevance(collection, METHODS["sound"], Query([0]), scores)
+    assert relevance.is_good(Rules())[np.argsort(-scores)[:50]].all()

@@ -18,7 +18,7 @@ from .rules import Rules
 SLOPE = 0.7
 MIDDLING = -3.0
 SAMPLE = 5000
-MOST_DEVIATION = 0.12
+MOST_DEVIATION = 0.18  # That of one seed is about 0.12.
 LEAST_MATCH = 0.1  # That of a track taken at random.
 GOOD_MATCH = 0.35
 FEWEST_TO_JUDGE = 40  # Fewer tracks may all belong together.
@@ -47,8 +47,9 @@ class Relevance:
         if not isinstance(self.method, Sound):
             scores = Blend().scores(self.collection, self.query._replace(combine=None))
         # Unrelated tracks set the scale. Where most are related, the median is not one of those.
-        low, median = np.quantile(scores[:SAMPLE], [0.25, 0.5]).tolist()
-        deviation = min(median - low, MOST_DEVIATION) + 1e-6
+        # Then the gap below it is wide, or the best tracks lie hardly above it.
+        low, median, top = np.quantile(scores[:SAMPLE], [0.25, 0.5, 0.99]).tolist()
+        deviation = min(median - low, MOST_DEVIATION, (top - median) / 2 or np.inf) + 1e-6
         odds = SLOPE * (scores - low - deviation) / deviation + MIDDLING
         matches: Floats = 0.5 + np.tanh(odds / 2) / 2
         return matches
@@ -67,13 +68,17 @@ class Relevance:
         """These outweigh the rules for artists and albums, which thus give way first."""
         if not isinstance(self.method, Sound):
             return 0
-        handicaps: Floats = (1 - self.matches / GOOD_MATCH).clip(0) + OFF_TOPIC * self._off_topic()
+        handicaps: Floats = (1 - self.matches / GOOD_MATCH).clip(0)
+        if not isinstance(self.method, Blend):  # Only the blend heeds tags and playlists.
+            return handicaps
+        # What the listener puts together belongs together, whatever its genre or its sound.
+        listed = signals.in_the_same_lists(self.collection.taste, self.query.seeds, EVERY_ROW)
+        handicaps += OFF_TOPIC * self._off_topic()
+        handicaps *= (1 - listed / ONE_SHARED_LIST).clip(0)
         return handicaps
 
     def _off_topic(self) -> Floats | float:
-        """From 0 to 1 for each row. Only the blend heeds tags."""
-        if not isinstance(self.method, Blend):
-            return 0
+        """From 0 to 1 for each row."""
         tags = self.collection.taste.tags
         shares = signals.shares(tags.genres, tags.counts.genres, self.query.seeds)
         agreement = (shares[1:].max(initial=0) - LEAST_AGREEMENT) / (1 - LEAST_AGREEMENT)
@@ -81,10 +86,7 @@ class Relevance:
             return 0
         shares[0] = 0
         is_off = signals.of_best_genre(shares, tags.genres) == 0
-        by_genre = _with_guesses(is_off, tags.genre > 0, self.scores)
-        # What the listener puts together belongs together, whatever its genre.
-        listed = signals.in_the_same_lists(self.collection.taste, self.query.seeds, EVERY_ROW)
-        off_topic: Floats = agreement * by_genre * (1 - listed / ONE_SHARED_LIST).clip(0)
+        off_topic: Floats = agreement * _with_guesses(is_off, tags.genre > 0, self.scores)
         return off_topic
 
 

@@ -43,8 +43,9 @@ def stored(db: Database) -> Stored:
 
 
 def lacking(db: Database, descriptor: Descriptor) -> set[int]:
-    statement = f"SELECT id FROM soundalike_analyses a WHERE NOT {has_descriptor(descriptor)}"
-    return set(db.integers(statement))
+    # SQLite would go by the index of keys, whose random order takes four times as long.
+    in_order = "SELECT id FROM soundalike_analyses a NOT INDEXED"
+    return set(db.integers(f"{in_order} WHERE NOT {has_descriptor(descriptor)}"))
 
 
 def save(db: Database, outcomes: Sequence[Outcome]) -> None:

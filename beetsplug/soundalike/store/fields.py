@@ -126,34 +126,43 @@ class MeasuredQuery(FieldQuery[str]):
     def match(self, obj: Model) -> bool:
         if not obj._db:
             return False
-        where, values = self._clauses.get(obj.db) or self.clause_in(obj.db)
+        if obj.db not in self._clauses:
+            self._clauses[obj.db] = self.clause_in(obj.db, for_one=True)
+        where, values = self._clauses[obj.db]
         with obj.db.transaction() as tx:
             statement = f"SELECT 1 FROM {obj._table} WHERE id = ? AND {where}"
             return bool(tx.query(statement, [obj.id, *values]))
 
-    def clause_in(self, lib: Library) -> Clause:
+    def clause_in(self, lib: Library, *, for_one: bool = False) -> Clause:
         if not self.pattern:
             return "1", []
         name, lookup = self.field_name, "SELECT 1 FROM {}_attributes WHERE key = ?1"
         anywhere = f"{lookup.format('item')} UNION ALL {lookup.format('album')} LIMIT 1"
         with lib.transaction() as tx:
             own, measured = bool(tx.query(anywhere, [name])), bool(tx.query(HAS_TABLE))
-        text, is_text = sql(name, own=own, measured=measured), name not in NUMBERS
+        value = (number_sql if name in NUMBERS else sql)(name, own=own, measured=measured)
+        is_text = name not in NUMBERS
         try:
-            if name in NUMBERS:
-                where, values = self._in_range(number_sql(name, own=own, measured=measured))
-            else:
-                where, values = self._in_key(text) if name == "key" else self._sounding(text)
+            where, values = self._test(value)
         except InvalidQueryArgumentValueError as error:
             if not own:  # The user's own values may be any words.
                 raise InvalidQueryError(name, error) from error
-            where, values, is_text = "0", [], True
+            where, values, is_text, measured = "0", [], True, False
+        if measured and not for_one:
+            # One pass over the measures is five times as quick as looking each item's up.
+            where = f"""({sql(name, own=own, measured=False)} NOT NULL OR items.id IN (
+                SELECT item_id FROM soundalike_measures m CROSS JOIN soundalike_files
+                USING (analysis_id) WHERE {self._test(f"m.{name}")[0]})) AND {where}"""
+            values = 2 * values
         if own and is_text:  # As beets matches any flexible field.
             where = f"{where} OR instr(lower({_own_sql(name)}), lower(?))"
             values = [*values, self.pattern]
         # Without this, a negation would also leave out the tracks that have no value.
-        self._clauses[lib] = self.rows_where(f"coalesce({where}, 0)"), values
-        return self._clauses[lib]
+        return self.rows_where(f"(CASE WHEN {where} THEN 1 ELSE 0 END)"), values
+
+    def _test(self, value: str) -> Clause:
+        tests = {"key": self._in_key, "sounds": self._sounding}
+        return tests.get(self.field_name, self._in_range)(value)
 
     def rows_where(self, of_item: str) -> str:
         return of_item
@@ -188,7 +197,7 @@ class MeasuredAlbumQuery(MeasuredQuery):
     """An album matches if one of its tracks does, as with beets' own fields of a track."""
 
     def rows_where(self, of_item: str) -> str:
-        return f"albums.id IN (SELECT album_id FROM items WHERE album_id AND {of_item})"
+        return f"EXISTS (SELECT 1 FROM items WHERE album_id = albums.id AND {of_item})"
 
 
 def as_measured(query: object) -> MeasuredQuery | None:
