@@ -26,6 +26,8 @@ def measure(soundalike: Soundalike, rng: random.Random) -> None:
             [name, f"{beet('soundalike', 'sync').seconds:.1f} s", ""]
             for name in ("The first `sync`", "`sync` with no changes")
         ]
+        ids = [link.id for link in soundalike.songs.having("id", ids)]
+        print(f"{len(ids):,} of {len(songs):,} songs are matched.\n")
         with server() as url:
             for method, names in (
                 ("getSimilarSongs", ["id"]),

@@ -31,13 +31,13 @@ def matches(items: Sequence[Local], songs: Iterable[Song]) -> Iterator[tuple[Son
             by_key[key].append(item)
     keyed = [(song, list(_keys(song, [song.title], song.music_brainz_id))) for song in songs]
     # Tags that several songs share may have been copied from one file to the others.
-    tagged = Counter(key for _, keys in keyed for key in keys if key[0] == TAGS)
+    tagged = Counter((key, song.track) for song, keys in keyed for key in keys if key[0] == TAGS)
     sizes = Counter(item.size for item in items)
 
     for song, keys in keyed:
         scores: dict[Local, int] = {}
         for key in keys:
-            for item in by_key.get(key, ()) if tagged.get(key, 1) == 1 else ():
+            for item in by_key.get(key, ()) if tagged[key, song.track] < 2 else ():
                 if _holds(key[0], song, item, is_rare_size=sizes[item.size] == 1):
                     is_placed = (song.track, song.disc_number or 1) == (item.number, item.disc or 1)
                     scores[item] = scores.get(item, PLACE * is_placed) + key[0]
