@@ -28,7 +28,7 @@
  * @typedef {{ids: number[], x: number[], y: number[], region: number[],
  *   regions: {label: string, x: number, y: number}[], tempo: (number | null)[],
  *   key: (string | null)[], energy: (number | null)[]}} Layout
- * @typedef {{name: string, kind: "file" | "saved" | "history", tracks: number,
+ * @typedef {{name: string, kind: "file" | "saved" | "history" | "server" | "server plays", tracks: number,
  *   notes: string[]}} Source
  * @typedef {{leans: boolean, sounds: {word: string, lists: number}[],
  *   aspects: {name: string, share: number, equal: number}[],

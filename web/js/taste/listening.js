@@ -33,7 +33,7 @@ async function clear() {
 onPress("clear-record", () =>
   offer(
     "Clear the record?",
-    "This forgets every play, skip and like that the page has recorded, and cannot be undone. " +
+    "This forgets every play, skip and like from the page and from MPD, and cannot be undone. " +
       "Your history files and beets’ own fields stay as they are.",
     { label: "Clear", run: clear },
   ),

@@ -14,7 +14,13 @@ import { chart } from "./chart.js";
 import "./evaluation.js";
 import "./listening.js";
 
-const SOURCE_ICONS = { file: "folder", saved: "playlist", history: "radio" };
+const SOURCE_ICONS = {
+  file: "folder",
+  saved: "playlist",
+  history: "radio",
+  server: "playlist",
+  "server plays": "heart",
+};
 const PROBLEMS_NOTE = "A skipped one is never suggested. A missing one keeps its analysis.";
 /** In a large library, reading it all again must not take up the server. */
 const REST_FOR_WORK = 10;
