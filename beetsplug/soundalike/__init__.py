@@ -55,6 +55,9 @@ class SoundalikePlugin(BeetsPlugin):
         account = self.config["subsonic"]
         for secret in self.config["password"], account["password"], account["token"]:
             secret.redact = True
+        with suppress(confuse.ConfigError):
+            for listener in self.config["listeners"].values():
+                listener["subsonic"]["password"].redact = True
         _redact_mpd_password()
         self.template_fields["similarity"] = similar_query.similarity
         self.template_fields.update(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import random
+from copy import copy
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
@@ -25,7 +26,7 @@ from .recommend.rules import Rules
 from .settings import Recipe, Settings
 from .sources import updating
 from .sources.updating import Care
-from .store import files, tracks
+from .store import files, plays, tracks
 from .store.plays import MPD_LISTENS
 from .store.plays import Plays as Plays
 from .store.schema import open_database
@@ -49,6 +50,7 @@ if TYPE_CHECKING:
     from .engine.status import Learned, Status
     from .engine.syncing import Synced
     from .engine.upkeep import Upkeep
+    from .evaluation.blind import BlindTest
     from .playlists.saved import Playlist
     from .playlists.saved.editing import SavedPlaylists
     from .playlists.saved.exchange import PlaylistFiles
@@ -97,6 +99,7 @@ class Soundalike:
         notify: Callable[[str], None] = lambda _: None,
         settings: Settings | None = None,
         resident: bool = False,
+        listener: str | None = None,
     ) -> None:
         """`notify` is given sentences on the progress of an analysis.
 
@@ -104,14 +107,27 @@ class Soundalike:
         what it holds, and is renewed from outside through `index` and `snapshots`.
         """
         try:
-            self.lib, self.settings = lib, settings or Settings.read()
+            settings = settings or Settings.read()
         except confuse.ConfigError as error:
             raise SoundalikeError(f"configuration error: {error}") from error
+        self.lib = lib
+        self.settings = (
+            settings if listener is None else settings.of(settings.listener_named(listener))
+        )
         self._db = open_database(lib, self.settings)
         self._notify, self._resident = notify, resident
-        max_age = RESIDENT_SECONDS if resident else 0
-        self.index = Held(self._read_index, max_age)
-        self.snapshots = Held(self._take_snapshot, max_age, lambda held: held.model.is_stored())
+        self.index = Held(self._read_index, RESIDENT_SECONDS if resident else 0)
+        self.snapshots = self._held_snapshots()
+        self.listeners_at_hand = {self.settings.listener: self}
+
+    def of(self, listener: str) -> Soundalike:
+        """The same library for another listener. The two share what they hold in memory."""
+        if (name := self.settings.listener_named(listener)) not in self.listeners_at_hand:
+            other = copy(self)
+            other._db = self._db.of(name)
+            other.settings, other.snapshots = other._db.settings, other._held_snapshots()
+            self.listeners_at_hand.setdefault(name, other)
+        return self.listeners_at_hand[name]
 
     # Analysing and learning.
 
@@ -285,6 +301,7 @@ class Soundalike:
         shape: str | None = None,
         order: str = "flow",
         seed: int | None = None,
+        also_for: str | Iterable[str] = (),
     ) -> Mix:
         """A playlist with no seed track, from these tracks or all. Only a `seed` repeats one."""
         from .engine.mixes import one
@@ -294,7 +311,11 @@ class Soundalike:
         recipe = recipe if familiar is None else recipe._replace(familiar=familiar)
         seed = random.getrandbits(32) if seed is None else limits.NOT_NEGATIVE.check("seed", seed)
         candidates = None if within is None else set(self.ids(within))
-        return one(self._db, self.snapshots, candidates, recipe.checked(), seed)
+        names = map(
+            self.settings.listener_named, [also_for] if isinstance(also_for, str) else also_for
+        )
+        guests = [self._db.of(name) for name in sorted(set(names) - {self.settings.listener})]
+        return one(self._db, self.snapshots, candidates, recipe.checked(), seed, guests=guests)
 
     def mixes(
         self, n: int = 5, *, tracks: int = 25, seed: int | None = None, numbered: bool = False
@@ -379,6 +400,19 @@ class Soundalike:
     @property
     def browser(self) -> Browser:
         return self.index.get().browser
+
+    @property
+    def blind_test(self) -> BlindTest:
+        from .evaluation.blind import LENGTH, BlindTest
+
+        def list_of(seed: int, method: str) -> list[int]:
+            return self.ids(self.similar(seed, LENGTH, method=method, min_match=0, explain=False))
+
+        return BlindTest(self.snapshots, list_of)
+
+    def liked(self) -> set[int]:
+        """The ids of the analyses that were liked on the page."""
+        return plays.liked(self._db)
 
     @property
     def songs(self) -> Songs:
@@ -540,7 +574,13 @@ class Soundalike:
             index.preload(earlier)
         return index
 
+    def _held_snapshots(self) -> Held[Snapshot]:
+        max_age = RESIDENT_SECONDS if self._resident else 0
+        return Held(self._take_snapshot, max_age, lambda held: held.model.is_stored())
+
     def _take_snapshot(self, earlier: Snapshot | None) -> Snapshot:
+        held = [one.snapshots.value for one in [*self.listeners_at_hand.values()]]
+        earlier = earlier or next(filter(None, held), None)  # Its model need not be loaded again.
         if not self._resident:
             return snapshot.take(self._db, earlier=earlier, same_tags=False)
         taken = snapshot.take(self._db, Care.QUICK if earlier else Care.EVERY_TRACK, earlier)

@@ -1,5 +1,6 @@
 """The plugin's configuration, checked once."""
 
+import re
 from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
@@ -36,6 +37,7 @@ DEFAULTS = {
     "password": None,
     "hostnames": [],
     "refresh_minutes": 0,
+    "listeners": {},
     "subsonic": {"url": None, "user": None, "password": None, "publish": True, "token": None},
 }
 URL_PREFIX = "file:///"
@@ -45,6 +47,9 @@ RECIPE_LIMITS = {
     "familiar": limits.SHARE,
     "variety": limits.SHARE,
 }
+DEFAULT_LISTENER = "default"
+LISTENER_NAME = re.compile(r"\w([\w .@-]{0,48}\w)?")
+MOST_LISTENERS = 50
 SHORTEST_TOKEN = 16  # Too long to guess, so that guesses need no limit.
 BASES = ("playlist", "library", "absolute")
 
@@ -63,6 +68,15 @@ class Account(NamedTuple):
     publish: bool
     token: str
     """What Navidrome's AudioMuse-AI plugin must send."""
+
+
+class Listener(NamedTuple):
+    """The settings that each listener has for themselves."""
+
+    playlists: list[Path]
+    history: list[Path]
+    mix_folder: Path | None
+    subsonic: Account | None
 
 
 class Recipe(NamedTuple):
@@ -114,6 +128,28 @@ class Settings(NamedTuple):
     hostnames: list[str]
     refresh_minutes: float
     subsonic: Account | None
+    listeners: dict[str, Listener]
+    """The default one comes first."""
+    listener: str = DEFAULT_LISTENER
+    """Whose playlists, history, mix folder and account the others here are."""
+
+    def of(self, listener: str) -> "Settings":
+        """For one who is no longer configured, there is nothing to learn from."""
+        if listener == self.listener:
+            return self
+        own = self.listeners.get(listener, Listener([], [], None, None))
+        return self._replace(listener=listener, **own._asdict())
+
+    def listener_named(self, name: str) -> str:
+        known = {one.casefold(): one for one in self.listeners}
+        return known.get(name.casefold()) or limits.one_of("listener", name, self.listeners)
+
+    def listener_of(self, user: str) -> str:
+        """The one whom a Subsonic server knows by this name, or else the default one."""
+        known = {name.casefold(): name for name in self.listeners}
+        for name, own in self.listeners.items():
+            known |= {own.subsonic.user.casefold(): name} if own.subsonic else {}
+        return known.get(user.casefold(), DEFAULT_LISTENER)
 
     @property
     def playlist_folder(self) -> Path | None:
@@ -131,7 +167,10 @@ class Settings(NamedTuple):
         prefix = _text(config["prefix"])
         if prefix.rstrip("/") == "file:":
             prefix = URL_PREFIX
+        own = _listener(config, _playlist_paths(config), _account(config["subsonic"]))
         return cls(
+            **own._asdict(),
+            listeners={DEFAULT_LISTENER: own, **_listeners(config["listeners"], own)},
             auto=config["auto"].get(confuse.TypeTemplate(bool)),
             jobs=_whole(config["jobs"], Limit(0, 1024)),
             timeout=_number(config["timeout"], Limit(1, 86_400)),
@@ -142,14 +181,9 @@ class Settings(NamedTuple):
             relative_to=_base(config["relative_to"], prefix),
             tended=None if prefix or config["relative_to"].get() else _tended(),
             prefix=prefix,
-            playlists=_playlist_paths(config),
             playlists_ignore=[view.as_str() for view in _each(config["playlists_ignore"])],
-            history=[view.as_path() for view in _each(config["history"])],
             record_listens=config["record_listens"].get(confuse.TypeTemplate(bool)),
             mixes=_recipes(config["mixes"]),
-            mix_folder=None
-            if config["mix_folder"].get() is None
-            else config["mix_folder"].as_path(),
             exclude=[text for view in _each(config["exclude"]) if (text := view.as_str().strip())],
             similar_limit=_whole(config["similar_limit"], Limit(1, limits.MOST_FILTERED)),
             host=_word(config["host"]),
@@ -157,7 +191,6 @@ class Settings(NamedTuple):
             password=_text(config["password"]),
             hostnames=[view.as_str() for view in _each(config["hostnames"])],
             refresh_minutes=_number(config["refresh_minutes"], Limit(0, 100_000)),
-            subsonic=_account(config["subsonic"]),
         )
 
 
@@ -202,6 +235,48 @@ def _recipes(view: confuse.ConfigView) -> dict[str, Recipe]:
         except OptionError as error:
             raise confuse.ConfigValueError(f"{one.name}.{error}") from error
     return recipes
+
+
+def _listener(view: confuse.ConfigView, playlists: list[Path], account: Account | None) -> Listener:
+    history = [one.as_path() for one in _each(view["history"])]
+    folder = view["mix_folder"].as_path() if _given(view["mix_folder"]) else None
+    return Listener(playlists, history, folder, account)
+
+
+def _listeners(view: confuse.ConfigView, default: Listener) -> dict[str, Listener]:
+    if len(view.keys()) > MOST_LISTENERS:
+        raise confuse.ConfigValueError(f"{view.name}: must name {MOST_LISTENERS} at most")
+    found: dict[str, Listener] = {}
+    for key, one in view.items():
+        if not (isinstance(key, str) and LISTENER_NAME.fullmatch(key)):
+            raise confuse.ConfigValueError(
+                f"{one.name}: a name is up to 50 letters and digits, with . @ - or spaces between, "
+                "in quotes if it is a number, yes or no"
+            )
+        if key.casefold() in {DEFAULT_LISTENER, *map(str.casefold, found)}:
+            raise confuse.ConfigValueError(f"{one.name}: another listener has that name")
+        if _given(one):
+            _check_names(one, Listener._fields)
+            playlists = [part.as_path() for part in _each(one["playlists"])]
+            found[key] = _listener(one, playlists, _sign_in(one["subsonic"], default.subsonic))
+        else:
+            found[key] = Listener([], [], None, None)
+    return found
+
+
+def _sign_in(view: confuse.ConfigView, server: Account | None) -> Account | None:
+    """A listener's own account, on the one server."""
+    if not _given(view):
+        return None
+    if not (server and isinstance(view.get(), dict) and set(view.keys()) == {"user", "password"}):
+        raise confuse.ConfigValueError(
+            f"{view.name}: must have a user and a password, and soundalike.subsonic must be set"
+        )
+    return server._replace(user=_text(view["user"]), password=_text(view["password"]))
+
+
+def _given(view: confuse.ConfigView) -> Any:
+    return view.get() if view.exists() else None
 
 
 def _account(view: confuse.ConfigView) -> Account | None:
@@ -271,7 +346,7 @@ def _word(view: confuse.ConfigView) -> str:
 
 def _each(view: confuse.ConfigView) -> list[confuse.ConfigView]:
     """The values of a setting that takes one or a list. `as_str_seq` would split at spaces."""
-    value = view.get()
+    value = _given(view)
     return list(view.sequence()) if isinstance(value, list) else [view] if value else []
 
 

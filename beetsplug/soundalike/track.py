@@ -61,8 +61,6 @@ class Track(NamedTuple):
     key: str = ""
     energy: float | None = None
     sounds: str = ""
-    is_liked: bool = False
-    """On the page."""
     path: str = ""
     row: int = -1
     """Its place in a model, which copies of one file share."""

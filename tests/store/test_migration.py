@@ -76,7 +76,8 @@ def test_a_migration_that_is_killed_again_and_again_loses_nothing(released):
         left_at_kills.append(midway and released.sql("SELECT count(*) FROM soundalike_unsplit"))
     assert any(left_at_kills), "no kill came in the midst of the migration"
     assert as_migrated(released) == before
-    assert released.sql("SELECT * FROM soundalike_playlists") == playlists
+    now = released.sql("SELECT * FROM soundalike_playlists")
+    assert now == [(*row, "default") for row in playlists]
     assert len(released.ids("similar", "id:1", "-n", 3, "--variety", 0)) == 3
 
 

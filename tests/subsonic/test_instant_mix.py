@@ -195,3 +195,25 @@ def test_navidromes_plugin_is_answered_under_its_token(serving, songs):
 def test_nothing_answers_until_it_is_configured(server):
     for address in "/rest/getSimilarSongs?id=1", "/audiomuse/api/similar_tracks?item_id=1":
         assert server.send("GET", address).status == 404
+
+
+def test_a_caller_is_the_listener_of_that_name(beets, user, admin, songs):
+    ann = admin.another()
+    theirs = {"subsonic": {"user": ann.name, "password": ann.password}}
+    beets.configure(subsonic=user.settings(), listeners={"Ann": theirs})
+    porch = [songs[key]["id"] for key in (SEED, "Porch Lights/Dawn", "Porch Lights/Noon")]
+    ann.call("createPlaylist", name="Porch", songId=porch)
+    said = beets.run("soundalike", "sync").stdout
+    assert re.search(r"Read 0 playlists.*For Ann:.*Read 1 playlist", said, re.DOTALL)
+    assert len(ann.playlists()) > 1
+    assert "hunter2" not in beets.run("config").stdout
+    with beets.serving() as server:
+        hers, others = (
+            artists(
+                one.at(server.url).call("getSimilarSongs", id=porch[0], count=5)["similarSongs"][
+                    "song"
+                ]
+            )
+            for one in (ann, admin)
+        )
+    assert ("Porch Lights" in hers, others) == (True, AMBIENT)

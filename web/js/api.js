@@ -1,4 +1,5 @@
 /** @import {Job} from "./types.js" */
+import { apiAddress } from "./listener.js";
 
 const UNREACHABLE = 0;
 const LOCKED = 503;
@@ -34,12 +35,10 @@ export const isTemporary = (error) => failedWith(error, LOCKED, UNREACHABLE);
  * @returns {Promise<any>}
  */
 export async function request(path, options = {}) {
-  // A relative address would take on the page's "user:password@", which fetch refuses.
-  const address = new URL(`api/${path}`, location.origin + location.pathname);
   const unreachable = () => new ApiError(UNREACHABLE, "The server cannot be reached.");
   let response, text;
   try {
-    response = await fetch(address, options);
+    response = await fetch(apiAddress(path), options);
     text = await response.text();
   } catch {
     options.signal?.throwIfAborted();

@@ -15,6 +15,7 @@ import "./playlist/view.js";
 import "./suggestions/view.js";
 import "./taste/view.js";
 import "./ui/banner.js";
+import "./ui/listeners.js";
 import "./ui/shortcuts.js";
 
 // A refusal that no view shows in place becomes a toast. An abort only means a newer request.

@@ -12,7 +12,7 @@
  * @typedef {{tracks: number, analysed: number, waiting: number, analysing: boolean,
  *   problem: string | null, library: string, model: string, playlists: string,
  *   files: string, folder: string | null, variety: number, methods: string[],
- *   record_listens: boolean}} Status
+ *   record_listens: boolean, listener: string, listeners: string[]}} Status
  * @typedef {{track: Track, match: number, seed: Track | null, reasons: string[]}} Suggestion
  * @typedef {{key: number, track: Track | null, label: string, location: string,
  *   suggested: boolean, cause: string}} Entry

@@ -29,7 +29,10 @@ def run(function: str, lib: Library, options: optparse.Values, args: list[str]) 
     try:
         with using_library():
             command = pkgutil.resolve_name(f"{__name__}.{function}")
-            command(Soundalike(lib, notify=tell), options, args)
+            first, *others = getattr(options, "listener", None) or [None]
+            if others and not getattr(options, "takes_several_listeners", False):
+                raise OptionError("listener", "can be repeated only for `beet mix`")
+            command(Soundalike(lib, notify=tell, listener=first), options, args)
     except OptionError as error:
         flag = FLAGS.get(error.option, f"--{error.option.replace('_', '-')}")
         raise UserError(f"{flag} {error.problem}") from error

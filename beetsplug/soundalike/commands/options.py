@@ -45,6 +45,9 @@ class Action(NamedTuple):
 flag = partial(option, action="store_true")
 number = partial(option, type="int", metavar="N")
 PRETEND = flag("-p", "--pretend", help="only show what would be done")
+LISTENER = option(
+    "--listener", action="append", metavar="NAME", help="whose taste, if not the default"
+)
 YES = flag("-y", "--yes", help="do not ask")
 
 ACTIONS = {
@@ -65,9 +68,15 @@ ACTIONS = {
             ),
         ],
     ),
-    "learn": Action("learning:learn", "read playlists and history again, and refit the model"),
+    "learn": Action(
+        "learning:learn",
+        "read playlists and history again, and refit the model",
+        options=[LISTENER],
+    ),
     "status": Action(
-        "learning:status", "show what is analysed, what failed and why, and what was learned"
+        "learning:status",
+        "show what is analysed, what failed and why, and what was learned",
+        options=[LISTENER],
     ),
     "evaluate": Action(
         "learning:evaluate",
@@ -76,6 +85,7 @@ ACTIONS = {
             option("--method", action="append", metavar="NAME", help="test only these"),
             option("--combine", metavar="HOW", help="in place of each method's default"),
             flag("--json", help="print JSON"),
+            LISTENER,
         ],
     ),
     "serve": Action(
@@ -90,7 +100,7 @@ ACTIONS = {
     "mpd": Action(
         "mpd:mpd",
         "keep MPD's queue going with tracks like those that you chose",
-        options=[number("--ahead", default=3, help="keep N tracks waiting (default: 3)")],
+        options=[number("--ahead", default=3, help="keep N tracks waiting (default: 3)"), LISTENER],
     ),
     "mixes": Action(
         "suggesting:mixes",
@@ -101,10 +111,13 @@ ACTIONS = {
             number("--seed", help="draw by this number, not by the date"),
             flag("--numbered", help="name the files Mix 1, Mix 2 and so on, the same each day"),
             PRETEND,
+            LISTENER,
         ],
     ),
     "forget": Action(
-        "upkeep:forget", "clear the plays, skips and likes from the page and MPD", options=[YES]
+        "upkeep:forget",
+        "clear the plays, skips and likes from the page and MPD",
+        options=[YES, LISTENER],
     ),
     "tag": Action(
         "upkeep:tag",
@@ -141,7 +154,9 @@ ACTIONS = {
             flag("--json", help="print JSON"),
         ],
     ),
-    "sync": Action("sync:sync", "learn from a Subsonic server, and publish playlists to it"),
+    "sync": Action(
+        "sync:sync", "learn from a Subsonic server, and publish playlists to it", options=[LISTENER]
+    ),
     "export": Action(
         "upkeep:export",
         "write the analyses to a file",
@@ -231,6 +246,7 @@ def _mix() -> Subcommand:
     add("--order", default="flow", metavar="HOW", help="flow (default), dj or score")
     add("--seed", type="int", metavar="N", help="draw the same mix for the same N")
     _add_listing(command.parser, "how many tracks (default: 25)")
+    command.parser.set_defaults(takes_several_listeners=True)
     return command
 
 
@@ -263,6 +279,7 @@ def _add_listing(parser: CommonOptionsParser, limit_help: str) -> None:
         help=f"how far results spread out (default: {DEFAULTS['variety']}, or the setting); "
         "0 is the plain ranking, with no filters",
     )
+    add(LISTENER)
     parser.add_format_option()
     parser.add_path_option()
     add("--json", action="store_true", help="print a JSON array")

@@ -125,6 +125,7 @@ def mix(soundalike: Soundalike, options: optparse.Values, args: list[str]) -> No
         shape=options.shape,
         order=options.order,
         seed=options.seed,
+        also_for=options.listener or (),
     )
     # Its size is told, as it may be less than was asked for.
     minutes = counted(round(tracks.seconds() / 60), "minute")

@@ -15,6 +15,15 @@ if TYPE_CHECKING:
 
 
 def sync(soundalike: Soundalike, options: optparse.Values, args: list[str]) -> None:
+    """With no listener named, the others who have an account follow the default one."""
+    _sync(soundalike)
+    for name, own in list(soundalike.settings.listeners.items())[1:]:
+        if own.subsonic and not options.listener:
+            ui.print_(f"\nFor {name}:")
+            _sync(soundalike.of(name))
+
+
+def _sync(soundalike: Soundalike) -> None:
     pulled, published = soundalike.sync()
     matched = pulled.songs - len(pulled.unmatched)
     ui.print_(f"Matched {matched:,} of the server's {counted(pulled.songs, 'song')}.")

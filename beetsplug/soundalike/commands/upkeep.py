@@ -69,12 +69,12 @@ def prune(soundalike: Soundalike, options: optparse.Values, args: list[str]) -> 
 
 
 def uninstall(soundalike: Soundalike, options: optparse.Values, args: list[str]) -> None:
-    version, saved = soundalike.saved.version(), soundalike.saved.summaries()
+    version, saved = soundalike.saved.version(), soundalike.upkeep.count_saved()
     parent = soundalike.settings.playlist_folder or Path(beets.config.config_dir())
     folder = user_path(options.to) if options.to else parent / PLAYLISTS_FOLDER
     tell("This removes every analysis, and all that was learned or recorded, from the library.")
     if saved:
-        tell(f"It first writes {counted(len(saved), 'saved playlist')} to {shown(folder)}.")
+        tell(f"It first writes {counted(saved, 'saved playlist')} to {shown(folder)}.")
     if options.yes or ui.input_yn("Really uninstall? (y/n)", require=True):
         soundalike.upkeep.uninstall(folder, version)
         tell("Done. Now take soundalike out of `plugins` in your configuration.")

@@ -167,6 +167,7 @@ def _catch_up(db: Database) -> None:
         fitting.update(db)
         follow_saved_songs(db)
     if files.any_analysed(db):
-        snapshot.take(db, Care.EVERY_TRACK if changed else Care.EVERY_FOLDER).lessons.prepare()
+        care = Care.EVERY_TRACK if changed else Care.EVERY_FOLDER
+        snapshot.take_for_all(db, care).lessons.prepare()
     if changed:
         cache.store(db, "followed", inputs, {"nothing": b""})

@@ -20,8 +20,8 @@ def note_changed_tags(lib: Library, item_ids: Set[int] | None) -> None:
 
 
 def follow_saved_songs(db: Database, item_ids: Set[int] | None = None) -> None:
-    if playlists.summaries(db):
+    for owner in playlists.owners(db):
         from ..playlists.matching import Matcher
         from ..playlists.saved.editing import SavedPlaylists
 
-        SavedPlaylists(db, Matcher(db)).follow_library(item_ids)
+        SavedPlaylists(owner, Matcher(owner)).follow_library(item_ids)

@@ -88,7 +88,7 @@ def keep_stickers(db: Database, by_item: Mapping[int, Plays]) -> None:
     by_analysis = {analysis_ids[i]: by_item[i] for i in in_order}
     if by_analysis != plays.of_source(db, plays.MPD_STICKERS):
         with db.writing() as tx:
-            plays.replace(tx, plays.MPD_STICKERS, by_analysis)
+            plays.replace(db, tx, plays.MPD_STICKERS, by_analysis)
 
 
 def forget(db: Database) -> int:
@@ -97,5 +97,5 @@ def forget(db: Database) -> int:
     with db.writing() as tx:
         count = plays.count(db, *sources)
         for source in sources:
-            plays.replace(tx, source, {})
+            plays.replace(db, tx, source, {})
     return count

@@ -1,7 +1,7 @@
 """Draw mixes from the library as it is now: one by a recipe, or all of the day's."""
 
 from collections.abc import Callable, Iterator, Sequence
-from math import inf
+from math import ceil, inf
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +10,8 @@ from ..arrays import Ints
 from ..audio import traits
 from ..errors import SoundalikeError
 from ..limits import MOST_FILTERED
-from ..recommend import flow
+from ..recommend import company, flow
+from ..recommend.listening import Listening
 from ..recommend.mixes import Mixer, name_of
 from ..recommend.rules import Rules
 from ..settings import Recipe
@@ -18,11 +19,13 @@ from ..store import files, queries
 from ..store.database import Database
 from ..track import Track
 from .held import Held
-from .snapshot import Snapshot
+from .snapshot import Snapshot, take
 from .tracklists import Tracklist
 from .verifying import Verifier
 
 USUAL_TRACKS = 25
+TRACK_MINUTES = 3
+CHOICE = 2  # A shared mix is drawn from at least this many times its tracks.
 SHORTEST_MIX = 5
 FAVOURITE = 0.5  # Two plays, or four stars and a play.
 FORGOTTEN_SECONDS = 60 * 86_400
@@ -49,7 +52,9 @@ class Stock:
             else rows.of_items(candidates - barred)
         )
 
-    def mixer(self, candidates: set[int] | None = None) -> Mixer:
+    def mixer(
+        self, candidates: set[int] | None = None, listening: Listening | None = None
+    ) -> Mixer:
         snapshot, barred = self.snapshot, self._barred | self.snapshot.unwanted(candidates)
 
         def tracks_at(rows: Ints) -> list[Track]:
@@ -57,7 +62,22 @@ class Stock:
             allowed = [track for track in found if candidates is None or track.id in candidates]
             return files.playable(snapshot.db, allowed)
 
-        return Mixer(snapshot, snapshot.listening, tracks_at, self._seed)
+        return Mixer(snapshot, listening or snapshot.listening, tracks_at, self._seed)
+
+    def shared_mix(
+        self, guests: Sequence[Database], candidates: set[int] | None, recipe: Recipe
+    ) -> list[Track]:
+        """From the tracks that this listener and the guests would all like."""
+        everyone = [self.snapshot, *(take(db, earlier=self.snapshot) for db in guests)]
+        if any(one.rows is not self.snapshot.rows for one in everyone):
+            raise SoundalikeError("the library changed during the query: try again")
+        barred = self._barred.union(*(one.unwanted(candidates) for one in everyone))
+        stock, rng = Stock(self.snapshot, barred, self._seed), np.random.default_rng(self._seed)
+        size = recipe.tracks or ceil((recipe.minutes or 0) / TRACK_MINUTES) or USUAL_TRACKS
+        appeals = [company.appeal(one, one.listening, rng) for one in everyone]
+        rows = company.common_ground(stock.rows(candidates), appeals, CHOICE * size)
+        listening = company.together([one.listening for one in everyone])
+        return stock.mix(stock.mixer(candidates, listening), rows, recipe)
 
     def mix(self, mixer: Mixer, rows: Ints, recipe: Recipe) -> list[Track]:
         rules = Rules(
@@ -81,10 +101,20 @@ class Stock:
 
 
 def one(
-    db: Database, snapshots: Held[Snapshot], candidates: set[int] | None, recipe: Recipe, seed: int
+    db: Database,
+    snapshots: Held[Snapshot],
+    candidates: set[int] | None,
+    recipe: Recipe,
+    seed: int,
+    *,
+    guests: Sequence[Database],
 ) -> Mix:
     def draw(stock: Stock) -> Iterator[Named]:
-        if tracks := stock.mix(stock.mixer(candidates), stock.rows(candidates), recipe):
+        if guests:
+            tracks = stock.shared_mix(guests, candidates, recipe)
+        else:
+            tracks = stock.mix(stock.mixer(candidates), stock.rows(candidates), recipe)
+        if tracks:
             yield stock.named(tracks)
 
     for mix in _confirmed(db, snapshots, seed, draw):

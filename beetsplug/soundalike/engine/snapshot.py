@@ -1,7 +1,7 @@
 """The library as one query sees it."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -26,6 +26,7 @@ from ..store.database import Database
 from ..store.models import StoredModel
 from ..store.rows import Rows
 from ..store.sources import Source
+from ..store.sources import every as every_source
 from . import fitting, listening
 from .lessons import LEARNING_VERSION, Lessons
 from .recordings import StoredRecordings
@@ -51,6 +52,10 @@ class Snapshot:
     def has_history(self) -> bool:
         histories = (source for source in self._visible() if source.kind == History.name)
         return any(playlists_and_runs(source)[1] for source in histories)
+
+    @property
+    def own_lists(self) -> int:
+        return self.lessons.own_lists
 
     @cached_property
     def taste(self) -> Taste:
@@ -130,20 +135,44 @@ def take(
         if must_store:
             raise
     sources = [source for source in changes.sources if source.has_lists]
-    versions = versions._replace(lists=cache.digest(source.lists.encode() for source in sources))
+    versions = versions._replace(lists=_digest(sources), borrowed=_borrowed(db, care))
 
     if earlier:
         model.take_over(earlier.model)
     before = earlier.lessons.versions if earlier else Versions()
     same_tracks = same_tags and before.agree(versions, "model", "parts", "files", "tags")
     rows = earlier.rows if earlier and same_tracks else Rows(db, model["analysis_id"])
-    if earlier and before == versions and earlier.lessons.sources == sources:
+    if earlier and earlier.db is db and before == versions and earlier.lessons.sources == sources:
         lessons = earlier.lessons
     else:
         lessons = Lessons(db, model, rows, sources, versions, must_store)
     return Snapshot(
         db, model, rows, StoredRecordings(db, rows.analysis_ids, model), lessons, changes
     )
+
+
+def take_for_all(db: Database, care: Care) -> Snapshot:
+    """Also learn for every other listener, so that none of them waits for it later."""
+    others = db.others()
+    for other in others:  # First, as each may borrow from any.
+        updating.save(other, updating.look(other, care))
+    own = take(db, care)
+    for other in others:
+        take(other, Care.EVERY_FOLDER, own).lessons.prepare()
+    return own
+
+
+def _digest(sources: Iterable[Source]) -> str:
+    return cache.digest(source.lists.encode() for source in sources)
+
+
+def _borrowed(db: Database, care: Care) -> str:
+    """A query does not wait to learn again because someone else has changed a playlist."""
+    if not (others := db.others()):
+        return ""
+    if care is Care.QUICK and (stored := cache.versions_of(db, cache.own(db, "taste"))):
+        return stored.borrowed
+    return _digest(one for other in others for one in sorted(every_source(other).values()))
 
 
 def _named(sources: Sequence[Source], name: bytes) -> Iterator[Source]:

@@ -16,6 +16,7 @@ from ..audio.descriptors import SHAO
 from ..phrases import shown
 from ..playlists.text import readable
 from ..recommend.signals import SIGNALS
+from ..settings import DEFAULT_LISTENER
 from ..sources import updating
 from ..sources.history import playlists_and_runs
 from ..sources.updating import Care, Changes
@@ -123,10 +124,11 @@ def status(db: Database) -> Status:
 
 def learn(db: Database) -> Learned:
     """Fit and learn everything afresh."""
-    stored = cache.load(db, "taste", names="weights")
+    stored = cache.load(db, cache.own(db, "taste"), names="weights")
     fitting.refit(db)
-    fresh = snapshot.take(db, Care.REREAD)
-    fresh.lessons.prepare(always_graph=True)
+    fresh = snapshot.take_for_all(db, Care.REREAD)
+    # A graph is larger than all the rest, so other listeners get one only by using it.
+    fresh.lessons.prepare(always_graph=db.listener == DEFAULT_LISTENER)
     return learned(fresh, stored.arrays["weights"] if stored else None)
 
 
@@ -140,6 +142,7 @@ def learned(now: Snapshot, weights_before: Floats | None = None) -> Learned:
 def _sounds(now: Snapshot) -> dict[str, int]:
     lists = now.taste.lists
     telling = np.flatnonzero((lists.sizes() >= FEWEST_FOR_WORDS) & (lists.weights > 0))
+    telling = telling[telling < now.own_lists]
     chosen = telling[np.argsort(-lists.weights[telling], kind="stable")[:MOST_DESCRIBED]]
     members = lists.each()
     samples = (members[i][:TRACKS_FOR_WORDS].tolist() for i in chosen)

@@ -10,6 +10,7 @@ import filelock
 import platformdirs
 
 from ..errors import SoundalikeError
+from ..settings import DEFAULT_LISTENER
 from ..sources.server import FetchedPlaylist, ServerPlaylists, ServerPlays
 from ..store import songs
 from ..store.cache import digest
@@ -46,6 +47,8 @@ class Synced(NamedTuple):
 @contextmanager
 def signed_in(db: Database) -> Generator[Client]:
     """Two syncs at once would each create the same playlists, so one waits for the other."""
+    if not db.settings.subsonic and db.listener != DEFAULT_LISTENER:
+        raise SoundalikeError(f"set soundalike.listeners.{db.listener}.subsonic first")
     if not db.settings.subsonic:
         raise SoundalikeError("set the url, user and password of soundalike.subsonic first")
     lock = platformdirs.user_cache_path("soundalike") / f"sync-{digest([bytes(db.lib.path)])}.lock"
@@ -64,7 +67,11 @@ def pull(db: Database, client: Client) -> Pulled:
         songs.every_link(db),
     )
     # A list may be cut short, so the server is asked about some of what seems to have gone.
-    lost_songs = [link for link in before.values() if link.id not in listed][:PROBES]
+    # Another listener may see fewer songs, and so uses the default one's links as they are.
+    is_default = db.listener == DEFAULT_LISTENER
+    if not (is_default or before):
+        raise SoundalikeError("run `beet soundalike sync` with no --listener first")
+    lost_songs = [link for link in before.values() if is_default and link.id not in listed][:PROBES]
     if any(listing.finds_song(client, link.id, link.title) for link in lost_songs):
         raise client.failure("lists only some of its songs: try again")
     lost_lists = sorted(songs.playlist_ids(db) - {one.id for one in playlists})[:PROBES]
@@ -72,8 +79,8 @@ def pull(db: Database, client: Client) -> Pulled:
         raise client.failure("lists only some of its playlists: try again")
 
     chosen = [listing.playlist(client, one.id) for one in playlists if _is_chosen(client, one)]
-    links = {link.id: link for link in _links(db, listed)}
-    listened = {i: plays for i in links if (plays := listed[i].plays()) != Plays()}
+    links = {link.id: link for link in _links(db, listed)} if is_default else before
+    listened = {i: plays for i in listed if i in links and (plays := listed[i].plays()) != Plays()}
     changed = [link for link in links.values() if link != before.get(link.id)]
     songs.replace(db, changed, before.keys() - links.keys(), list(_lists(chosen, listened, links)))
     labels = [song.label for song in listed.values() if song.id not in links]

@@ -8,6 +8,7 @@ from ..phrases import counted
 from ..playlists.matching import Matcher
 from ..playlists.saved.editing import SavedPlaylists
 from ..playlists.saved.exchange import PlaylistFiles
+from ..settings import DEFAULT_LISTENER
 from ..store import analyses, archive, files, models, playlists, schema
 from . import fitting
 from .analysing import Analyser
@@ -39,14 +40,20 @@ class Upkeep:
             analyses.delete(db, orphans)
         return len(orphans)
 
+    def count_saved(self) -> int:
+        """Every listener's playlists."""
+        return sum(len(playlists.summaries(owner)) for owner in playlists.owners(self._db))
+
     def uninstall(self, folder: Path, playlists_version: str) -> None:
         """Write the saved playlists to `folder`, and drop our tables unless one is edited."""
         db = self._db
-        saved = SavedPlaylists(db, Matcher(db))
-        for summary in saved.summaries():
-            with writing_to(folder):
-                folder.mkdir(parents=True, exist_ok=True)
-            PlaylistFiles(saved).write_copy(summary.id, folder)
+        for owner in playlists.owners(db):
+            saved = SavedPlaylists(owner, Matcher(owner))
+            theirs = folder if owner.listener == DEFAULT_LISTENER else folder / owner.listener
+            with writing_to(theirs):
+                theirs.mkdir(parents=True, exist_ok=True)
+            for summary in saved.summaries():
+                PlaylistFiles(saved).write_copy(summary.id, theirs)
         with db.writing() as tx:
             if playlists.version(db) != playlists_version:
                 raise ConflictError("a playlist was edited meanwhile: stop the page and try again")

@@ -1,4 +1,4 @@
-"""Min-wise hashing (Shao III-B) of a track's set of quantised features."""
+"""Min-wise hashing (Shao III-B) of a track's quantised features, and of other sets."""
 
 from functools import cache
 
@@ -48,3 +48,20 @@ def mean_resemblance(ours: Floats, theirs: Floats) -> Floats:
     shares = (counts / (HASHES * len(ours))).astype(np.float32)
     blocks = (theirs[start : start + BLOCK] for start in range(0, len(theirs), BLOCK))
     return np.concatenate([shares[signatures(quantise(x)) + offsets].sum(axis=1) for x in blocks])
+
+
+def signature_of(elements: Ints, hashes: int) -> Ints:
+    """The signature of one set of any whole numbers, such as a listener's access pattern."""
+    rng = np.random.RandomState(0)
+    factors, offsets = rng.randint(0, 2**64, (2, hashes), np.uint64)
+    least = np.full(hashes, 2**64 - 1, np.uint64)
+    for start in range(0, len(elements), BLOCK):
+        block = _scrambled(elements[start : start + BLOCK])
+        np.minimum(least, (block[:, None] * (factors | 1) + offsets).min(axis=0), out=least)
+    return least
+
+
+def _scrambled(elements: Ints) -> Ints:
+    """A linear hash alone would favour the ends of a run of consecutive numbers."""
+    mixed = (elements.astype(np.uint64) + 1) * np.uint64(0x9E3779B97F4A7C15)
+    return mixed ^ (mixed >> 32)

@@ -41,6 +41,10 @@ class Collection(Protocol):
     @property
     def has_history(self) -> bool: ...
     @property
+    def own_lists(self) -> int:
+        """How many of the taste's lists are the listener's own. The borrowed ones follow."""
+
+    @property
     def taste(self) -> Taste: ...
     @property
     def graph(self) -> SongGraph:
@@ -60,6 +64,10 @@ class MemoryCollection:
     @property
     def has_lists(self) -> bool:
         return bool(len(self.lists.weights))
+
+    @property
+    def own_lists(self) -> int:
+        return len(self.lists.weights)
 
     @cached_property
     def taste(self) -> Taste:

@@ -63,6 +63,7 @@ class Comparison:
     def together(self, seeds: Rows) -> str:
         lists, rows = self.collection.taste.lists, row_count(self.collection.model)
         has_track = lists.seed_shares([self.track], rows) * lists.weights > 0
+        has_track[self.collection.own_lists :] = False  # Others' playlists are their own affair.
         for some, words in ([self.seed], "together"), (seeds, "with other seeds"):
             if count := int(np.count_nonzero(has_track * lists.seed_shares(some, rows))):
                 number = NUMBERS[count] if count < len(NUMBERS) else count

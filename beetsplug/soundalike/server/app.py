@@ -18,6 +18,7 @@ from .jobs import message_of
 from .live import Live
 from .routes import (
     audiomuse,
+    blind,
     files,
     health,
     insight,
@@ -54,7 +55,7 @@ def create_app(live: Live) -> Flask:
     app.extensions["soundalike"] = live
     app.url_map.converters["int"] = IdConverter
     app.add_url_rule("/", "page", partial(app.send_static_file, "index.html"))
-    for part in files, insight, library, listens, media, playlists, suggestions:
+    for part in blind, files, insight, library, listens, media, playlists, suggestions:
         app.register_blueprint(part.routes, url_prefix="/api")
     # These serve other programs, and have their own ways of letting callers in.
     outer = [part.routes for part in (audiomuse, health, subsonic)]
@@ -69,6 +70,8 @@ def create_app(live: Live) -> Flask:
             return
         guard.check_request(live.soundalike.settings)
         lock.check_request()
+        if len(request.args.getlist("listener")) > 1 and request.endpoint != "suggestions.mix":
+            raise OptionError("listener", "can be repeated only for a mix")
         polled = request.endpoint == "insight.status" or request.blueprint == "media"
         live.note_request(awaited=not polled)
 

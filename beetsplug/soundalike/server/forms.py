@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import msgspec
-from flask import request
+from flask import g, request
 from msgspec import Meta, Struct
 from werkzeug.exceptions import BadRequest, UnsupportedMediaType
 
@@ -57,7 +57,8 @@ def body(form: type[T]) -> T:
 
 def parameters(form: type[T]) -> T:
     try:
-        return msgspec.convert(request.args.to_dict(), form, strict=False)
+        given = {name: value for name, value in request.args.items() if name != "listener"}
+        return msgspec.convert(given, form, strict=False)
     except (msgspec.DecodeError, ValueError) as error:
         raise BadRequest(f"bad parameter: {error}") from error
 
@@ -68,6 +69,8 @@ def token() -> str:
 
 
 def track_json(track: "Track") -> Json:
+    if "liked" not in g:
+        g.liked = api().liked()
     # A third of the way in, most songs have left their introduction behind.
     preview = min(track.length / 3, LATEST_PREVIEW) if track.length > SHORTEST_SKIPPED_INTO else 0.0
     return {
@@ -86,7 +89,7 @@ def track_json(track: "Track") -> Json:
         "key": track.key or None,
         "energy": track.energy,
         "sounds": track.sounds,
-        "liked": bool(track.is_liked),
+        "liked": track.analysis_id in g.liked,
         "mb_trackid": track.recording_id,
         "path": shown(track.path),
     }

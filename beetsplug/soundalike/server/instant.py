@@ -28,8 +28,9 @@ class Match(NamedTuple):
 
 
 class InstantMix:
-    def __init__(self, live: Live, fetch: Fetch) -> None:
-        self._live, self._api, self._fetch = live, live.soundalike, fetch
+    def __init__(self, live: Live, fetch: Fetch, user: str = "") -> None:
+        self._live, self._fetch = live, fetch
+        self._api = live.soundalike.of(live.soundalike.settings.listener_of(user))
         live.note_request(awaited=True)
 
     def seeds(self, name: str, *fields: str) -> list[Match]:

@@ -3,16 +3,22 @@
 import sys
 import threading
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from math import inf
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from flask import current_app
+from flask import current_app, request
 
 from ..api import Soundalike
 from ..errors import LibraryBusyError, NotAnalysedError, SoundalikeError
+from ..settings import DEFAULT_LISTENER
 from .jobs import Job, message_of
+
+if TYPE_CHECKING:
+    from ..engine.held import Held
+    from ..engine.snapshot import Snapshot
 
 TICK_SECONDS = 0.25
 WATCHED_SECONDS = 60
@@ -36,9 +42,10 @@ class Live:
         """`list_files` fills the library before each analysis, and returns the unreadable files."""
         self.soundalike, self._list_files = soundalike, list_files
         self.analysis: Job[None] = Job()
-        self.learning: Job[Any] = Job()
+        self.learning: dict[str, Job[Any]] = defaultdict(Job)
+        """This and `evaluation` are by listener."""
         self.map: Job[Any] = Job()
-        self.evaluation: Job[Any] = Job()
+        self.evaluation: dict[str, Job[Any]] = defaultdict(Job)
         self._songs: Job[None] = Job()
         self.problem: str | None = None
         self.unreadable: list[str] = []
@@ -61,7 +68,8 @@ class Live:
             if not self.stopping.is_set():  # Once it is said to be done, all of it must show.
                 with suppress(NotAnalysedError):
                     self.soundalike.index.renew()
-                    self.soundalike.snapshots.renew()
+                    for snapshots in self._snapshots():
+                        snapshots.renew()
 
         self.analysis.start(analyse)
 
@@ -92,16 +100,20 @@ class Live:
         return str(self.soundalike.index.get().catalogue.digest)
 
     def model_version(self) -> str:
-        snapshot = self.soundalike.snapshots.value
+        snapshot = api().snapshots.value
         return snapshot.model.versions.text() if snapshot else ""
 
     def note_request(self, *, awaited: bool) -> None:
         if not self._is_watched():
             self.soundalike.index.expire()
-            self.soundalike.snapshots.expire()
+            for snapshots in self._snapshots():
+                snapshots.expire()
         self._seen_at = time.monotonic()
         if awaited:
             self._busy_at = self._seen_at
+
+    def _snapshots(self) -> list["Held[Snapshot]"]:
+        return [one.snapshots for one in [*self.soundalike.listeners_at_hand.values()]]
 
     def _is_watched(self) -> bool:
         """A server that nobody asks lets the library's disk sleep."""
@@ -114,16 +126,17 @@ class Live:
             self.stopping.wait(TICK_SECONDS)
 
     def _renew(self) -> None:
-        index, snapshots = self.soundalike.index, self.soundalike.snapshots
+        index = self.soundalike.index
         try:
             earlier = index.value
             if self._is_due(index.made_at, index.making_took, patience=1):
                 now, self.problem = index.renew(), None
                 if earlier and not now.versions.agree(earlier.versions, "files"):
                     self._analysed_at = time.monotonic()
-            if self._is_due(snapshots.made_at, snapshots.making_took, LEARNING_PATIENCE):
-                snapshots.renew()
-                self.problem = None
+            for snapshots in self._snapshots():
+                if self._is_due(snapshots.made_at, snapshots.making_took, LEARNING_PATIENCE):
+                    snapshots.renew()
+                    self.problem = None
         except (LibraryBusyError, NotAnalysedError):
             pass
         except Exception as error:
@@ -144,4 +157,5 @@ def live() -> Live:
 
 
 def api() -> Soundalike:
-    return live().soundalike
+    """For the listener that the request names."""
+    return live().soundalike.of(request.args.get("listener") or DEFAULT_LISTENER)

@@ -31,8 +31,11 @@ class Files:
         # Path objects would take a query too long.
         paths, globs = [os.fsdecode(source.name) for source in known], db.settings.playlists_ignore
         for root in db.settings.playlists:
+            theirs = _others_within(db, root)
             for path in _playlists_in(str(root), paths, thorough=thorough):
-                if not (globs and _ignored(Path(path), root, globs)):
+                if not f"{path}{os.sep}".startswith(theirs) and not (
+                    globs and _ignored(Path(path), root, globs)
+                ):
                     with suppress(OSError):
                         yield Found(os.fsencode(path), str(Stamp.of(path)))
 
@@ -75,6 +78,13 @@ def _playlists_in(root: str, known: Sequence[str], *, thorough: bool) -> Iterato
     for folder in sorted(set(map(os.path.dirname, unseen)))[:QUICK_LOOK_FOLDERS]:
         found.update(names_under(folder, PLAYLIST_EXTENSIONS, most_folders=1))
     yield from (path for path in found | unseen if path[path.rfind(os.sep) + 1] != ".")
+
+
+def _others_within(db: Database, root: Path) -> tuple[str, ...]:
+    """Another listener's playlists may lie inside this one's folder."""
+    others = (own for name, own in db.settings.listeners.items() if name != db.listener)
+    inside = (path for own in others for path in own.playlists if root in path.parents)
+    return tuple(f"{path}{os.sep}" for path in inside)
 
 
 def _ignored(path: Path, root: Path, globs: Sequence[str]) -> bool:

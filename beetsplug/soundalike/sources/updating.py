@@ -106,9 +106,9 @@ def save(db: Database, changes: Changes) -> None:
     if changes.read or gone:
         with db.writing() as tx:
             marks.write(tx, *changes.marks, gone=gone)
-            sources.write(tx, changes.read, gone)
+            sources.write(db, tx, changes.read, gone)
             for name in (*gone, *(source.name for source in changes.read)):
-                plays.replace(tx, name, changes.plays.get(name, {}))
+                plays.replace(db, tx, name, changes.plays.get(name, {}))
 
 
 def notes_on(source: Source) -> Iterator[str]:

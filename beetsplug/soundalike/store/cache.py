@@ -9,6 +9,7 @@ from beets.dbcore.db import Transaction
 from numpy.typing import NDArray
 
 from ..errors import SoundalikeError
+from ..settings import DEFAULT_LISTENER
 from . import blobs
 from .database import Database
 
@@ -32,6 +33,8 @@ class Versions(NamedTuple):
     tracks: str = ""
     """This and the rest are digests."""
     lists: str = ""
+    borrowed: str = ""
+    """Of the other listeners' lists."""
     weights: str = ""
     settings: str = ""
 
@@ -53,6 +56,11 @@ class Cached(NamedTuple):
 def library_versions(db: Database) -> Versions:
     state = dict(map(tuple, db.rows("SELECT name, value FROM soundalike_state")))
     return Versions(analyses=db.version, files=state["files_revision"], tags=state["tags_revision"])
+
+
+def own(db: Database, kind: str) -> str:
+    """The name under which a listener's own result of this kind is kept."""
+    return kind if db.listener == DEFAULT_LISTENER else f"{kind} of {db.listener}"
 
 
 def note_change(tx: Transaction, of: Literal["files", "tags"]) -> None:

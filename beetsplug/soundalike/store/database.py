@@ -47,6 +47,9 @@ class Database:
         self._first_lib, self._own = lib, threading.local()
         self._own.lib, self._watching = lib, threading.Lock()
         self.settings = settings
+        self.listener = settings.listener
+        self.mine = f"listener = '{self.listener}'"
+        """SQL for this listener's rows. A name holds no quote."""
         self.music_folder = os.fsdecode(lib.directory)
         self._inside = os.path.join(self.music_folder, "")
         self.excerpts = f"{EXCERPTS_VERSION}/{settings.excerpts}"
@@ -66,6 +69,16 @@ class Database:
                 self._own.lib = Library(self._first_lib.path, self.music_folder)
         lib: Library = self._own.lib
         return lib
+
+    def of(self, listener: str) -> "Database":
+        if listener == self.listener:
+            return self
+        other = Database(self._first_lib, self.settings.of(listener))
+        other._own = self._own  # Else each thread would open the library again for each.
+        return other
+
+    def others(self) -> list["Database"]:
+        return [self.of(name) for name in self.settings.listeners if name != self.listener]
 
     def path_of(self, stored_path: bytes) -> str:
         path = os.fsdecode(stored_path)  # `os.path.join` takes twice as long as all of this.

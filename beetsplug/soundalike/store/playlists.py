@@ -47,7 +47,9 @@ def deleted(db: Database) -> list[Summary]:
 
 
 def _summaries(db: Database, where: str, *values: float) -> list[Summary]:
-    rows = db.rows(f"SELECT {SUMMARY} FROM soundalike_playlists WHERE {where}", *values)
+    rows = db.rows(
+        f"SELECT {SUMMARY} FROM soundalike_playlists WHERE {db.mine} AND {where}", *values
+    )
     return list(map(_summary, rows))
 
 
@@ -57,9 +59,15 @@ def _summary(row: Row) -> Summary:
 
 
 def version(db: Database) -> str:
-    """Changes with any playlist."""
+    """Changes with anyone's playlists."""
     (row,) = db.rows("SELECT max(id), sum(revision), count(deleted_at) FROM soundalike_playlists")
     return ".".join(str(number or 0) for number in row)
+
+
+def owners(db: Database) -> list[Database]:
+    """Of each listener who has any, configured or not."""
+    names = db.column("SELECT DISTINCT listener FROM soundalike_playlists WHERE deleted_at IS NULL")
+    return list(map(db.of, names))
 
 
 def id_named(db: Database, name: str) -> int | None:
@@ -68,7 +76,8 @@ def id_named(db: Database, name: str) -> int | None:
 
 def load(db: Database, playlist_id: int) -> tuple[Summary, bytes]:
     rows = db.rows(
-        f"SELECT {SUMMARY}, contents FROM soundalike_playlists WHERE id = ? AND deleted_at IS NULL",
+        f"""SELECT {SUMMARY}, contents FROM soundalike_playlists
+            WHERE id = ? AND {db.mine} AND deleted_at IS NULL""",
         playlist_id,
     )
     if not rows:
@@ -85,7 +94,9 @@ def create(db: Database, summary: Summary, contents: bytes, token: str = "") -> 
         expired = time.time() - UNDO_SECONDS
         tx.mutate("DELETE FROM soundalike_playlists WHERE deleted_at < ?", [expired])
         name = _free_name(db, _tidy(summary.name) or "New playlist")
-        new_id = tx.mutate("INSERT INTO soundalike_playlists DEFAULT VALUES") or 0
+        new_id = (
+            tx.mutate("INSERT INTO soundalike_playlists (listener) VALUES (?)", [db.listener]) or 0
+        )
         update(tx, summary._replace(id=new_id, name=name), contents, edited=True)
         write_receipt(tx, token, new_id)
         return new_id
@@ -140,7 +151,7 @@ def delete(db: Database, playlist_id: int) -> None:
 
 def restore(db: Database, playlist_id: int) -> None:
     with db.writing() as tx:
-        named = "SELECT name FROM soundalike_playlists WHERE id = ? AND deleted_at"
+        named = f"SELECT name FROM soundalike_playlists WHERE id = ? AND {db.mine} AND deleted_at"
         for name in db.column(named, playlist_id):
             tx.mutate(
                 """UPDATE soundalike_playlists

@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 from beets.dbcore.db import Transaction
 
+from ..settings import DEFAULT_LISTENER
 from .database import Database
 
 PAGE = b""
 """The source of what the page records. No other source has this name."""
 MPD_LISTENS, MPD_STICKERS = b"mpd:listens", b"mpd:stickers"
-IS_LIKED = """EXISTS (SELECT 1 FROM soundalike_plays p
-    WHERE p.source = x'' AND p.analysis_id = a.id AND p.rating)"""
 
 
 class Plays(NamedTuple):
@@ -28,7 +27,7 @@ def every(db: Database) -> list[list[float | None]]:
     (rows,) = db.column(
         f"""SELECT json_group_array(
                 json_array(analysis_id, source IN (?, ?), {", ".join(Plays._fields)})
-            ) FROM soundalike_plays""",
+            ) FROM soundalike_plays WHERE {db.mine}""",
         MPD_LISTENS,
         MPD_STICKERS,
     )
@@ -37,41 +36,52 @@ def every(db: Database) -> list[list[float | None]]:
 
 def of_source(db: Database, source: bytes) -> dict[int, Plays]:
     columns = ", ".join(Plays._fields)
-    rows = db.rows(f"SELECT analysis_id, {columns} FROM soundalike_plays WHERE source = ?", source)
+    rows = db.rows(
+        f"SELECT analysis_id, {columns} FROM soundalike_plays WHERE {db.mine} AND source = ?",
+        source,
+    )
     return {analysis_id: Plays(*values) for analysis_id, *values in rows}
 
 
-def replace(tx: Transaction, source: bytes, by_analysis: Mapping[int, Plays]) -> None:
-    tx.mutate("DELETE FROM soundalike_plays WHERE source = ?", [source])
-    rows = [(source, analysis_id, *plays) for analysis_id, plays in by_analysis.items()]
-    tx.mutate_many("INSERT INTO soundalike_plays VALUES (?, ?, ?, ?, ?, ?)", rows)
+def replace(db: Database, tx: Transaction, source: bytes, by_analysis: Mapping[int, Plays]) -> None:
+    tx.mutate(f"DELETE FROM soundalike_plays WHERE {db.mine} AND source = ?", [source])
+    rows = [
+        (db.listener, source, analysis_id, *plays) for analysis_id, plays in by_analysis.items()
+    ]
+    tx.mutate_many("INSERT INTO soundalike_plays VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
 
 
 def add(db: Database, analysis_id: int, more: Plays, *, rates: bool, source: bytes = PAGE) -> None:
     """Add to a source's record. If it `rates`, the rating replaces the earlier one."""
     with db.writing() as tx:
         tx.mutate(
-            """INSERT INTO soundalike_plays VALUES (?, ?, ?, ?, ?, ?)
-               ON CONFLICT (source, analysis_id) DO UPDATE SET
+            """INSERT INTO soundalike_plays VALUES (?, ?, ?, ?, ?, ?, ?)
+               ON CONFLICT (listener, source, analysis_id) DO UPDATE SET
                    plays = plays + excluded.plays,
                    skips = skips + excluded.skips,
                    last_played = max(last_played, excluded.last_played),
                    rating = CASE WHEN ? THEN excluded.rating ELSE rating END""",
-            [source, analysis_id, *more, rates],
+            [db.listener, source, analysis_id, *more, rates],
         )
 
 
 def count(db: Database, *sources: bytes) -> int:
     """How many recordings these sources know."""
-    known = f"soundalike_plays WHERE source IN ({', '.join('?' * len(sources))})"
+    known = f"soundalike_plays WHERE {db.mine} AND source IN ({', '.join('?' * len(sources))})"
     return int(db.column(f"SELECT count(DISTINCT analysis_id) FROM {known}", *sources)[0])
+
+
+def liked(db: Database) -> set[int]:
+    """The analyses that were liked on the page."""
+    on_the_page = f"soundalike_plays WHERE {db.mine} AND source = ? AND rating"
+    return set(db.integers(f"SELECT analysis_id AS id FROM {on_the_page}", PAGE))
 
 
 def items_rated_up_to(db: Database, rating: float) -> list[int]:
     """Those that some source rates, and none any higher."""
     return db.integers(
         f"""SELECT items.id FROM (
-                SELECT analysis_id FROM soundalike_plays WHERE rating NOT NULL
+                SELECT analysis_id FROM soundalike_plays WHERE {db.mine} AND rating NOT NULL
                 GROUP BY analysis_id HAVING max(rating) <= ?
             ) CROSS JOIN soundalike_files f USING (analysis_id) CROSS JOIN items ON {db.link}""",
         rating,
@@ -81,6 +91,8 @@ def items_rated_up_to(db: Database, rating: float) -> list[int]:
 def attributes(db: Database, names: Iterable[str]) -> dict[str, dict[int, str]]:
     """For each of these flexible fields, the items' values. An album's are those of its items."""
     found: dict[str, dict[int, str]] = {name: {} for name in names}
+    if db.listener != DEFAULT_LISTENER:  # beets' fields have room for one listener.
+        return found
     wanted = "key IN (SELECT value FROM json_each(?)) AND value != ''"
     for tables, item_id in (
         ("album_attributes JOIN items ON album_id = entity_id", "items.id"),

@@ -261,6 +261,60 @@ ADD_SERVER = (
 )
 
 
+def _by_listener(table: str, columns: str, key: str, options: str = "") -> list[str]:
+    """Give a table's rows to the default listener. SQLite cannot change a primary key in place."""
+    return [
+        f"ALTER TABLE soundalike_{table} RENAME TO soundalike_shared",
+        f"""CREATE TABLE soundalike_{table} (
+            listener TEXT NOT NULL, {columns}, PRIMARY KEY (listener, {key})) {options}""",
+        f"INSERT INTO soundalike_{table} SELECT 'default', * FROM soundalike_shared",
+        "DROP TABLE soundalike_shared",
+    ]
+
+
+ADD_LISTENERS = (
+    *_by_listener(
+        "sources",
+        """name BLOB NOT NULL, kind TEXT NOT NULL, stamp TEXT NOT NULL, versions TEXT NOT NULL,
+           read_at REAL NOT NULL, title TEXT NOT NULL, entries INTEGER NOT NULL,
+           lists TEXT NOT NULL, unmatched INTEGER NOT NULL, examples TEXT NOT NULL,
+           unanalysed INTEGER NOT NULL, suggested INTEGER NOT NULL, skipped TEXT NOT NULL,
+           is_generated INTEGER NOT NULL""",
+        "name",
+    ),
+    *_by_listener(
+        "plays",
+        """source BLOB NOT NULL, analysis_id INTEGER NOT NULL, plays INTEGER NOT NULL,
+           skips INTEGER NOT NULL, last_played REAL NOT NULL, rating REAL""",
+        "source, analysis_id",
+        "WITHOUT ROWID",
+    ),
+    *_by_listener(
+        "server_lists",
+        """name BLOB NOT NULL, kind TEXT NOT NULL, id TEXT NOT NULL, stamp TEXT NOT NULL,
+           contents TEXT NOT NULL""",
+        "name",
+    ),
+    *(
+        f"ALTER TABLE soundalike_{table} ADD COLUMN listener TEXT NOT NULL DEFAULT 'default'"
+        for table in ("playlists", "published")
+    ),
+    # Without it, finding a listener's playlists would read through the contents of all.
+    "CREATE INDEX soundalike_playlists_by_listener ON soundalike_playlists (listener)",
+)
+
+# The rounds of the blind test: see `store.trials`.
+ADD_TRIALS = (
+    """CREATE TABLE soundalike_trials (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        listener TEXT NOT NULL,
+        lists TEXT NOT NULL,
+        best TEXT,
+        fitting TEXT
+    )""",
+)
+
+
 class Migration(NamedTuple):
     statements: Sequence[str]
     work_left: str = ""
@@ -281,6 +335,8 @@ MIGRATIONS = (
     Migration(ADD_MEASURES),
     Migration(ADD_PLAYS),
     Migration(ADD_SERVER),
+    Migration(ADD_LISTENERS),
+    Migration(ADD_TRIALS),
 )
 
 

@@ -90,16 +90,16 @@ def every_link(db: Database) -> dict[str, Link]:
 
 
 def stamps(db: Database, kind: str) -> list[tuple[bytes, str]]:
-    rows = db.rows("SELECT name, stamp FROM soundalike_server_lists WHERE kind = ?", kind)
+    rows = db.rows(f"SELECT name, stamp FROM {_lists(db)} AND kind = ?", kind)
     return list(map(tuple, rows))
 
 
 def playlist_ids(db: Database) -> set[str]:
-    return set(db.column("SELECT id FROM soundalike_server_lists WHERE id != ''"))
+    return set(db.column(f"SELECT id FROM {_lists(db)} AND id != ''"))
 
 
 def contents(db: Database, name: bytes) -> str | None:
-    rows = db.column("SELECT contents FROM soundalike_server_lists WHERE name = ?", name)
+    rows = db.column(f"SELECT contents FROM {_lists(db)} AND name = ?", name)
     return rows[0] if rows else None
 
 
@@ -107,11 +107,15 @@ def replace(
     db: Database, changed: Sequence[Link], gone: Iterable[str], lists: Sequence[ServerList]
 ) -> None:
     """Write only what differs, which keeps the library free in a sync that finds nothing new."""
-    earlier = dict(map(tuple, db.rows("SELECT name, stamp FROM soundalike_server_lists")))
-    new_lists = [one for one in lists if earlier.pop(one.name, None) != one.stamp]
+    earlier = dict(map(tuple, db.rows(f"SELECT name, stamp FROM {_lists(db)}")))
+    new_lists = [(db.listener, *one) for one in lists if earlier.pop(one.name, None) != one.stamp]
     with db.writing() as tx:
         tx.mutate_many("DELETE FROM soundalike_songs WHERE id = ?", [(i,) for i in gone])
         tx.mutate_many("REPLACE INTO soundalike_songs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", changed)
         for name in earlier:
-            tx.mutate("DELETE FROM soundalike_server_lists WHERE name = ?", [name])
-        tx.mutate_many("REPLACE INTO soundalike_server_lists VALUES (?, ?, ?, ?, ?)", new_lists)
+            tx.mutate(f"DELETE FROM {_lists(db)} AND name = ?", [name])
+        tx.mutate_many("REPLACE INTO soundalike_server_lists VALUES (?, ?, ?, ?, ?, ?)", new_lists)
+
+
+def _lists(db: Database) -> str:
+    return f"soundalike_server_lists WHERE {db.mine}"

@@ -49,7 +49,9 @@ class Source(NamedTuple):
 
 
 def every(db: Database) -> dict[bytes, Source]:
-    return {row[0]: Source._make(row) for row in db.rows("SELECT * FROM soundalike_sources")}
+    """This listener's. The next three functions tell of anyone's."""
+    rows = db.rows(f"SELECT {', '.join(Source._fields)} FROM soundalike_sources WHERE {db.mine}")
+    return {row[0]: Source._make(row) for row in rows}
 
 
 def names(db: Database) -> list[bytes]:
@@ -65,10 +67,14 @@ def any_under(db: Database, folder: bytes) -> bool:
     return bool(db.rows("SELECT 1 FROM soundalike_sources WHERE instr(name, ?) = 1", inside))
 
 
-def write(tx: Transaction, read: Iterable[Source], gone: Iterable[bytes]) -> None:
+def write(db: Database, tx: Transaction, read: Iterable[Source], gone: Iterable[bytes]) -> None:
     places = ", ".join("?" * len(Source._fields))
-    tx.mutate_many(f"REPLACE INTO soundalike_sources VALUES ({places})", list(read))
-    tx.mutate_many("DELETE FROM soundalike_sources WHERE name = ?", [(name,) for name in gone])
+    tx.mutate_many(
+        f"REPLACE INTO soundalike_sources VALUES ('{db.listener}', {places})", list(read)
+    )
+    tx.mutate_many(
+        f"DELETE FROM soundalike_sources WHERE {db.mine} AND name = ?", [(name,) for name in gone]
+    )
 
 
 def expire(tx: Transaction, name: bytes | None = None) -> None:

@@ -15,7 +15,6 @@ from ..names.artists import Roster
 from ..track import SEPARATOR, Track, values_of
 from . import fields
 from .database import IN_LIST, STORED_PATH, Database, as_text, id_list
-from .plays import IS_LIKED
 
 ITEMS_A_QUERY = 500
 ITEMS_A_READ = 10_000  # A long read would keep beets from writing.
@@ -70,7 +69,6 @@ COLUMNS = {
     "key": as_text(fields.sql("key")),
     "energy": fields.number_sql("energy"),
     "sounds": as_text(fields.sql("sounds")),
-    "is_liked": IS_LIKED,
 }
 CREDIT = ("artist", "listed_artists", "album_artist")
 """The fields that say who a track's artists are."""

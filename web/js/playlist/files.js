@@ -1,6 +1,7 @@
 /** @import {Playlist} from "../types.js" */
 import { onApiError, request } from "../api.js";
 import { count, sentence } from "../format.js";
+import { apiAddress } from "../listener.js";
 import { h } from "../ui/dom.js";
 import { announce, toast } from "../ui/notices.js";
 import { showPane } from "../ui/panes.js";
@@ -40,4 +41,4 @@ export async function importFile(file) {
 }
 
 export const download = (sheet = onScreen.value) =>
-  act(async ({ id }) => h("a", { href: `api/playlists/${id}/m3u8`, download: "" }).click(), sheet);
+  act(async ({ id }) => h("a", { href: apiAddress(`playlists/${id}/m3u8`).href, download: "" }).click(), sheet);

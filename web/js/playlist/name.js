@@ -2,6 +2,7 @@
 
 /** @import {Edit} from "../types.js" */
 /** @import {Sheet} from "./store.js" */
+import { ownKey } from "../listener.js";
 import { ApiError, failedWith, get } from "../api.js";
 import { watch } from "../cell.js";
 import { byId, onKeys } from "../ui/dom.js";
@@ -32,8 +33,8 @@ const tidy = (text) => text.trim().replace(/\s+/g, " ");
 
 /** Keeps what a reload would cut short. */
 function noteUnsaved() {
-  if (!draft || draft.text === draft.saved) sessionStorage.removeItem("draft");
-  else sessionStorage.setItem("draft", JSON.stringify({ text: draft.text, undo: draft.undo }));
+  if (!draft || draft.text === draft.saved) sessionStorage.removeItem(ownKey("draft"));
+  else sessionStorage.setItem(ownKey("draft"), JSON.stringify({ text: draft.text, undo: draft.undo }));
 }
 
 /** @param {string} name The server would number a new playlist that had it. */
@@ -141,7 +142,7 @@ watch([playlist, unsent], () => {
 });
 
 // A reload has cut the typing short.
-const leftOver = JSON.parse(sessionStorage.getItem("draft") ?? "null");
+const leftOver = JSON.parse(sessionStorage.getItem(ownKey("draft")) ?? "null");
 if (leftOver) {
   field.value = leftOver.text;
   draft = { ...leftOver, sheet: onScreen.value };

@@ -1,4 +1,5 @@
 /** @import {Edit, Playlist} from "../types.js" */
+import { ownKey } from "../listener.js";
 import { newToken } from "../api.js";
 import { Cell } from "../cell.js";
 import { enqueue } from "./queue.js";
@@ -38,9 +39,9 @@ export class Sheet {
 /** @type {Map<number, Sheet>} Kept so that a playlist's undo steps outlast a switch. */
 const sheets = new Map();
 
-export const isNewTab = () => sessionStorage.getItem("sheet") === null;
+export const isNewTab = () => sessionStorage.getItem(ownKey("sheet")) === null;
 
-export const onScreen = new Cell(new Sheet(JSON.parse(sessionStorage.getItem("sheet") ?? "{}")));
+export const onScreen = new Cell(new Sheet(JSON.parse(sessionStorage.getItem(ownKey("sheet")) ?? "{}")));
 /** The open playlist: null until the first edit makes one, and undefined while that is unknown. */
 export const playlist = new Cell(/** @type {Playlist | null | undefined} */ (undefined));
 export const openId = new Cell(/** @type {number | undefined} */ (undefined));
@@ -50,7 +51,7 @@ export const members = new Cell(/** @type {Set<number>} */ (new Set()));
 /** @param {Sheet} sheet */
 export function show(sheet) {
   const { id, deletedId, playlist: opened } = sheet;
-  sessionStorage.setItem("sheet", JSON.stringify({ id, deletedId }));
+  sessionStorage.setItem(ownKey("sheet"), JSON.stringify({ id, deletedId }));
   onScreen.value = sheet;
   openId.value = opened?.id;
   members.value = new Set(opened?.entries.flatMap(({ track }) => track?.id ?? []));

@@ -7,7 +7,7 @@ import { h, setVariables } from "../ui/dom.js";
  * @property {number} value
  * @property {string} text The value, as it is read.
  * @property {number} [mark] A value to compare it with.
- * @property {number} [margin] With this, it is drawn as a point within its interval.
+ * @property {[number, number]} [interval] With this, it is drawn as a point within it.
  * @property {string} [className]
  * @property {string} [title]
  */
@@ -19,19 +19,19 @@ import { h, setVariables } from "../ui/dom.js";
  * @param {number} [ceiling] The most that a value can be.
  */
 export function chart(label, data, ceiling = Infinity) {
-  const ends = data.map(({ value, mark = 0, margin = 0 }) => Math.max(mark, value + margin));
+  const ends = data.map(({ value, mark = 0, interval = [] }) => Math.max(mark, value, ...interval));
   const most = Math.min(Math.max(...ends), ceiling) || 1;
   const scaled = (/** @type {number} */ value) => `${(100 * clamp(value, 0, most)) / most}%`;
 
   /** @param {Datum} datum */
-  function row({ name, value, text, mark, margin, className = "", title = "" }) {
-    const shapes = margin === undefined ? ["bar"] : ["interval", "point"];
+  function row({ name, value, text, mark, interval, className = "", title = "" }) {
+    const shapes = interval ? ["interval", "point"] : ["bar"];
     if (mark !== undefined) shapes.push("mark");
     const plot = setVariables(h("div", "plot", ...shapes.map((shape) => h("span", shape))), {
       value: scaled(value),
       mark: scaled(mark ?? 0),
-      low: scaled(value - (margin ?? 0)),
-      high: scaled(value + (margin ?? 0)),
+      low: scaled(interval?.[0] ?? 0),
+      high: scaled(interval?.[1] ?? 0),
     });
     return h(
       "tr",

@@ -26,7 +26,9 @@ function plot(title, methods, measure) {
   const data = Object.entries(methods).map(([name, { [measure]: estimate }]) => ({
     name,
     value: estimate.mean,
-    margin: estimate.margin,
+    interval: /** @type {[number, number]} */ (
+      [-1, 1].map((side) => estimate.mean + side * estimate.margin)
+    ),
     text: `${Math.round(estimate.mean)}% ± ${Math.round(estimate.margin)}`,
     className: name,
     title: METHODS[name],

@@ -11,6 +11,7 @@ import { plainRow } from "../ui/row.js";
 import { failure, showState } from "../ui/states.js";
 import { chart } from "./chart.js";
 
+import "./blind.js";
 import "./evaluation.js";
 import "./listening.js";
 

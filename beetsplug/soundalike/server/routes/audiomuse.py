@@ -42,7 +42,7 @@ class Artists(Struct):
 
 @routes.before_request
 def check_token() -> None:
-    account, given = api().settings.subsonic, request.authorization
+    account, given = live().soundalike.settings.subsonic, request.authorization
     if not (account and account.token):
         abort(404)
     if not (given and given.token and is_same(given.token, account.token)):

@@ -38,6 +38,8 @@ def status() -> Json:
         "variety": settings.variety,
         "record_listens": settings.record_listens,
         "methods": api().methods,
+        "listener": settings.listener,
+        "listeners": list(settings.listeners),
     }
 
 
@@ -65,9 +67,11 @@ def problems() -> Json:
 @routes.get("/map")
 def library_map() -> Json:
     state, soundalike = live(), api()
-    soundalike.snapshots.get()  # With nothing analysed, this is an error and not a failed job.
+    snapshot = (
+        soundalike.snapshots.get()
+    )  # With nothing analysed, this is an error and not a failed job.
     state.map.start(
-        lambda: _map_json(soundalike.atlas()), (state.model_version(), state.library_version())
+        lambda: _map_json(soundalike.atlas()), (snapshot.model.versions, state.library_version())
     )
     report = _report(state.map)
     state.map.forget_failure()
@@ -76,24 +80,24 @@ def library_map() -> Json:
 
 @routes.get("/evaluation")
 def evaluation() -> Json:
-    return _report(live().evaluation)
+    return _report(live().evaluation[api().settings.listener])
 
 
 @routes.post("/evaluation")
 def evaluate() -> tuple[Json, int]:
-    live().evaluation.start(api().evaluate)
+    live().evaluation[api().settings.listener].start(api().evaluate)
     return evaluation(), 202
 
 
 @routes.get("/learning")
 def learning() -> Json:
-    return _report(live().learning)
+    return _report(live().learning[api().settings.listener])
 
 
 @routes.post("/learning")
 def learn() -> tuple[Json, int]:
     soundalike = api()
-    live().learning.start(lambda: _taste_json(soundalike.learn()))
+    live().learning[api().settings.listener].start(lambda: _taste_json(soundalike.learn()))
     return learning(), 202
 
 

@@ -13,7 +13,7 @@ from ...errors import NoSuchCallError, NotFoundError, RefusalError, ServerError,
 from ...subsonic.client import CLIENT, CREDENTIALS, VERSION, Client, Json, several_at_once
 from ..instant import InstantMix, Match
 from ..jobs import message_of
-from ..live import api, live
+from ..live import live
 
 if TYPE_CHECKING:
     from ...store.songs import Link
@@ -71,7 +71,7 @@ METHODS: dict[str, Callable[[Client], Json]] = {
 
 @routes.route("/<method>", methods=["GET", "POST"])
 def answer(method: str) -> Response:
-    account, work = api().settings.subsonic, METHODS.get(method.removesuffix(".view"))
+    account, work = live().soundalike.settings.subsonic, METHODS.get(method.removesuffix(".view"))
     if not (account and work):
         abort(404)
     if request.user_agent.string == CLIENT:  # `subsonic.url` names the proxy, which leads here.
@@ -107,7 +107,7 @@ def _mix_for(client: Client) -> InstantMix:
             state.renew_songs(wait=False)
         return None
 
-    return InstantMix(state, partial(several_at_once, entry_of))
+    return InstantMix(state, partial(several_at_once, entry_of), client.credentials.get("u", ""))
 
 
 def _sonic_matches(found: Sequence[Match]) -> Json:

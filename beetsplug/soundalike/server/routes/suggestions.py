@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Annotated
 
-from flask import Blueprint
+from flask import Blueprint, request
 from msgspec import Meta, field
 
 from ...api import Options, Suggestions
@@ -172,6 +172,7 @@ def mix() -> Json:
         shape=wanted.shape,
         order=wanted.order,
         seed=wanted.seed,
+        also_for=request.args.getlist("listener")[1:],
     )
     return _mix_json(drawn)
 
