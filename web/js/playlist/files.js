@@ -41,4 +41,8 @@ export async function importFile(file) {
 }
 
 export const download = (sheet = onScreen.value) =>
-  act(async ({ id }) => h("a", { href: apiAddress(`playlists/${id}/m3u8`).href, download: "" }).click(), sheet);
+  act(
+    async ({ id }) =>
+      h("a", { href: apiAddress(`playlists/${id}/m3u8`).href, download: "" }).click(),
+    sheet,
+  );

@@ -1,10 +1,10 @@
 // The name field. What is typed is saved at each pause, and refused only once it is finished.
 
+import { ApiError, failedWith, get } from "../api.js";
+import { watch } from "../cell.js";
 /** @import {Edit} from "../types.js" */
 /** @import {Sheet} from "./store.js" */
 import { ownKey } from "../listener.js";
-import { ApiError, failedWith, get } from "../api.js";
-import { watch } from "../cell.js";
 import { byId, onKeys } from "../ui/dom.js";
 import { announce } from "../ui/notices.js";
 import { create, record, send } from "./history.js";
@@ -34,7 +34,8 @@ const tidy = (text) => text.trim().replace(/\s+/g, " ");
 /** Keeps what a reload would cut short. */
 function noteUnsaved() {
   if (!draft || draft.text === draft.saved) sessionStorage.removeItem(ownKey("draft"));
-  else sessionStorage.setItem(ownKey("draft"), JSON.stringify({ text: draft.text, undo: draft.undo }));
+  else
+    sessionStorage.setItem(ownKey("draft"), JSON.stringify({ text: draft.text, undo: draft.undo }));
 }
 
 /** @param {string} name The server would number a new playlist that had it. */

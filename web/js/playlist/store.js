@@ -1,7 +1,8 @@
 /** @import {Edit, Playlist} from "../types.js" */
-import { ownKey } from "../listener.js";
+
 import { newToken } from "../api.js";
 import { Cell } from "../cell.js";
+import { ownKey } from "../listener.js";
 import { enqueue } from "./queue.js";
 
 /**
@@ -41,7 +42,9 @@ const sheets = new Map();
 
 export const isNewTab = () => sessionStorage.getItem(ownKey("sheet")) === null;
 
-export const onScreen = new Cell(new Sheet(JSON.parse(sessionStorage.getItem(ownKey("sheet")) ?? "{}")));
+export const onScreen = new Cell(
+  new Sheet(JSON.parse(sessionStorage.getItem(ownKey("sheet")) ?? "{}")),
+);
 /** The open playlist: null until the first edit makes one, and undefined while that is unknown. */
 export const playlist = new Cell(/** @type {Playlist | null | undefined} */ (undefined));
 export const openId = new Cell(/** @type {number | undefined} */ (undefined));

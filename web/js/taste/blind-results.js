@@ -35,7 +35,12 @@ function picks(standings) {
 function ticks(standings) {
   /** @type {(name: string, cell: (standing: Standing) => string | number) => HTMLElement} */
   const row = (name, cell) =>
-    h("tr", {}, h("th", { scope: "row" }, name), ...standings.map((one) => h("td", {}, `${cell(one)}`)));
+    h(
+      "tr",
+      {},
+      h("th", { scope: "row" }, name),
+      ...standings.map((one) => h("td", {}, `${cell(one)}`)),
+    );
   const heads = ["Place", ...standings.map(({ method }) => method)];
   const table = h(
     "table",

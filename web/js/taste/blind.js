@@ -40,7 +40,12 @@ function formOf({ id, seed, lists }) {
     });
     const pick = h("input", { type: "radio", name: "best", value: String(place) });
     pick.ariaLabel = `Best: ${nameOf(place)}`;
-    const head = h("div", "panel-head", h("h4", {}, nameOf(place)), h("label", "switch", pick, "Best"));
+    const head = h(
+      "div",
+      "panel-head",
+      h("h4", {}, nameOf(place)),
+      h("label", "switch", pick, "Best"),
+    );
     return h("section", { ariaLabel: nameOf(place) }, head, h("ol", {}, ...rows));
   });
 
@@ -56,7 +61,9 @@ function formOf({ id, seed, lists }) {
     if (!send.isConnected) return;
     for (const input of form.querySelectorAll("input")) input.disabled = true;
     for (const [place, method] of methods.entries()) {
-      cards[place].children[0].after(h("p", "reveal", h("strong", {}, `${method}: `), METHODS[method]));
+      cards[place].children[0].after(
+        h("p", "reveal", h("strong", {}, `${method}: `), METHODS[method]),
+      );
     }
     send.remove();
     byId("blind-random").focus({ preventScroll: true });
@@ -65,7 +72,11 @@ function formOf({ id, seed, lists }) {
   }
 
   const hint = h("p", { className: "trouble", role: "alert", hidden: true }, "Pick the best list.");
-  const send = h("button", { className: "primary", onclick: answer }, "Answer, and show the methods");
+  const send = h(
+    "button",
+    { className: "primary", onclick: answer },
+    "Answer, and show the methods",
+  );
   const form = h(
     "div",
     {},
