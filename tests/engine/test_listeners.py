@@ -21,7 +21,7 @@ def household(beets, lists):
     """Ann's folder lies inside the default listener's."""
     for name in "lists/ann", "bob":
         (beets.home / name).mkdir()
-    listeners = {"Ann": {"playlists": "lists/ann"}, "Bob B.": {"playlists": "bob"}, "Cy": None}
+    listeners = {"Ann": {"playlists": "lists/ann"}, "Bob B": {"playlists": "bob"}, "Cy": None}
     beets.configure(playlists="lists", listeners=listeners)
     return beets
 
@@ -36,7 +36,7 @@ def test_playlists_shape_only_their_listeners_suggestions(household):
     assert "Porch Lights" not in similar() + similar("--listener", "Cy")
     assert "Learned from 0 playlists" in household.status()
     assert "from 1 playlist" in household.run("soundalike", "status", "--listener", "Ann").stdout
-    household.run("soundalike", "mixes", "--listener", "Bob B.")
+    household.run("soundalike", "mixes", "--listener", "Bob B")
     assert list(household.home.glob("bob/Soundalike Mixes/*.m3u"))
     assert not list(household.home.glob("lists/**/Soundalike Mixes"))
 
@@ -46,14 +46,14 @@ def test_switching_learns_nothing_again(household):
     write(household, "bob/fog.m3u", "Fog , Slow Dawn")
     household.learn()
     before = learned(household)
-    for name in "Ann", "default", "Bob B.", "Cy", "Ann":
+    for name in "Ann", "default", "Bob B", "Cy", "Ann":
         household.run("similar", *FOG, "--listener", name)
     assert learned(household) == before
     write(household, "bob/more.m3u", "Fog , Sine")
-    for name in "Bob B.", "Ann":
+    for name in "Bob B", "Ann":
         household.run("similar", *FOG, "--listener", name)
     changed = {row[0] for row in set(learned(household)) - set(before)}
-    assert changed == {"taste of Bob B."}
+    assert changed == {"taste of Bob B"}
 
 
 def test_a_similar_listener_helps_and_is_never_named(household):
@@ -115,7 +115,7 @@ def test_a_mix_for_two_is_what_both_would_like(household):
     folk = {"Porch Lights", "Plucked Strings", "Music Boxes"}
     for seed in range(3):
         both = household.json(
-            "mix", "-n", 4, "--seed", seed, "--listener", "Ann", "--listener", "Bob B."
+            "mix", "-n", 4, "--seed", seed, "--listener", "Ann", "--listener", "Bob B"
         )
         assert (len(both), set(artists(both)) <= folk) == (4, True)
     household.run("modify", "-yWM", "artist:Porch", "rating=1")

@@ -9,8 +9,7 @@ from ..model import minhash
 from ..model.lists import Lists
 
 HASHES = 4096  # A newcomer shares few artists with anyone, so few components agree.
-LEAST, FULL = 0.0, 0.3
-MOST_SHARE = 1.0
+FULL_OVERLAP = 0.15  # From here on, another listener's lists count as much as one's own.
 
 
 def overlaps(own: Lists, others: Sequence[Lists], artists: Ints) -> Floats:
@@ -31,7 +30,7 @@ def with_borrowed(own: Lists, others: Sequence[Lists], artists: Ints) -> Lists:
     """The own lists first, then those of similar listeners at a share of their weight."""
     if not (len(own.weights) and others):
         return own
-    shares = np.interp(overlaps(own, others, artists), [LEAST, FULL], [0, MOST_SHARE])
+    shares = (overlaps(own, others, artists) / FULL_OVERLAP).clip(max=1)
     return Lists.of(
         (members, share * weight)
         for lists, share in [(own, 1), *zip(others, shares, strict=True)]
