@@ -109,6 +109,13 @@ def test_the_page_keeps_playlists_likes_and_ratings_apart(household):
     assert {path.parent.name for path in household.home.glob("out/**/Mine.m3u*")} == {"out", "Ann"}
 
 
+def test_a_listeners_mixes_lean_to_their_playlists(household):
+    write(household, "bob/b.m3u", "Strobe , Drum")
+    mixes = (household.json("mix", "-n", 1, "--seed", i, "--listener", "Bob B") for i in range(8))
+    techno = {"Strobe Lights", "Drum Machines", "Low Passes"}
+    assert sum(artists(mix)[0] in techno for mix in mixes) >= 6
+
+
 def test_a_mix_for_two_is_what_both_would_like(household):
     write(household, "lists/ann/a.m3u", "Fog , Slow , Porch Dawn , Plucked Dawn")
     write(household, "bob/b.m3u", "Strobe , Drum , Porch Noon , Music Boxes Dawn")

@@ -82,8 +82,9 @@ def in_common(strengths: Floats) -> list[str]:
 
 
 def before(word: str, kind: str) -> str:
-    """Such as "Mellow Rock", but not "Jazzy Jazz"."""
-    return "" if word[:4] in kind.lower() else f"{word.capitalize()} {kind}".strip()
+    """Such as "Mellow Rock", but not "Jazzy Jazz" or "Classic rock Rock"."""
+    repeats = any(part[:4] in kind.lower() for part in word.split())
+    return "" if repeats else f"{word.capitalize()} {kind}".strip()
 
 
 def _scales(texture: Floats) -> list[Floats]:

@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from ..model import Model
 from ..model.graph import SongGraph
 from ..model.lists import Lists
@@ -86,6 +86,12 @@ def taste_from(model: Model, tags: Tags, lists: Lists) -> Taste:
         return learn(model, tags, lists)
     equal, nowhere = np.ones(len(model["feature_mean"])), np.zeros((len(tags.artist), 0), "f4")
     return Taste(tags, lists, lists, equal, np.zeros((0, 0)), nowhere, DEFAULT_BLEND)
+
+
+def own_members(collection: Collection) -> Ints:
+    """The rows that are in any of the listener's own lists."""
+    lists = collection.taste.lists
+    return np.unique(lists.members[lists.owners < collection.own_lists])
 
 
 def weighted_features(model: Model, weights: Floats) -> Floats:

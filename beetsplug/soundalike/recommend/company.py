@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..arrays import Floats, Ints
-from .collection import Collection
+from .collection import Collection, own_members
 from .combine import EVERY_ROW
 from .listening import Listening
 from .methods.blend import Blend
@@ -16,8 +16,7 @@ SHARE_OF_THE_LIBRARY = 0.05
 
 def appeal(collection: Collection, listening: Listening, rng: np.random.Generator) -> Floats:
     """Each row's rank in one listener's favour, from 0 to 1. With nothing known, all are 1."""
-    liking, lists = listening.liking(), collection.taste.lists
-    listed = lists.members[lists.owners < collection.own_lists]
+    liking, listed = listening.liking(), own_members(collection)
     known = np.setdiff1d(np.union1d(listed, np.flatnonzero(liking > 0)), np.flatnonzero(liking < 0))
     ranks = np.ones(len(liking))
     if len(known):

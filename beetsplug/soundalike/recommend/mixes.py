@@ -11,7 +11,7 @@ from ..arrays import Floats, Ints
 from ..audio import traits
 from ..track import Track
 from . import signals
-from .collection import Collection
+from .collection import Collection, own_members
 from .combine import EVERY_ROW
 from .listening import Listening
 from .methods import Query
@@ -23,6 +23,7 @@ from .selection import choose, spread_of
 CENTRES_TRIED = 50  # Much of a library may be audiobooks, around which no mix is built.
 CORE_TRACKS = 4
 APART = 8
+LISTED_ODDS = 4
 JUST_PLAYED_SECONDS = 86_400
 NAMING_SHARE = 0.6
 
@@ -94,11 +95,19 @@ class Mixer:
             anchor = self._rng.choice(len(interest), p=interest / interest.sum())
             nearness = signals.sound(self._collection.model, [anchor], EVERY_ROW)[0]
             rows = _best(rows, nearness, CORE_TRACKS)
-        odds = (interest[rows] + 1e-9) * np.exp(-APART * self._nearness[rows])
+        odds = (interest[rows] + 1e-9 * self._by_playlists()[rows]) * np.exp(
+            -APART * self._nearness[rows]
+        )
         centres = self._rng.choice(
             rows, min(len(rows), CENTRES_TRIED), replace=False, p=odds / odds.sum()
         )
         return next((t.row for t in self._tracks_at(centres) if Kinds([]).suit(t)), int(centres[0]))
+
+    def _by_playlists(self) -> Floats:
+        """Where no liking decides, the listener's own playlists get most of the odds."""
+        odds, listed = np.ones(len(self._sound)), own_members(self._collection)
+        odds[listed] += LISTED_ODDS * len(odds) / max(len(listed), 1)
+        return odds
 
     def _around(self, rows: list[int]) -> Relevance:
         blend, query = Blend(), Query(rows, combine="mean")
