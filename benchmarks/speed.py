@@ -8,11 +8,12 @@ from pathlib import Path
 import synthetic
 import time_analysis
 import time_commands
+import time_listeners
 import time_page
 import time_queries
 import time_subsonic
 
-PARTS = ("analysis", "commands", "queries", "page", "subsonic")
+PARTS = ("analysis", "commands", "queries", "page", "subsonic", "listeners")
 TRACKS_A_PLAYLIST = 50
 
 
@@ -43,6 +44,8 @@ def main() -> None:
                 time_page.measure(rng)
             if "subsonic" in options.only:
                 time_subsonic.measure(soundalike, rng)
+            if "listeners" in options.only:
+                time_listeners.measure(soundalike, rng)
 
 
 if __name__ == "__main__":
