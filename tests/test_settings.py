@@ -32,6 +32,9 @@ BAD = {
     "musicnn": [3],
     "record_listens": ["maybe"],
     "mix_folder": [3],
+    "refresh_minutes": [-1, "hourly"],
+    "subsonic": [3, {"url": "http://127.0.0.1"}],
+    "listeners": [3, {"a": {"history": 3}}, {3: None}, {"Default": None}],
     "mixes": [3, {"a": {"minuts": 5}}, {"a": {"shape": "up"}}, {"a": {"tracks": 2.5}}],
 }
 

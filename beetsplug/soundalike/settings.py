@@ -146,9 +146,9 @@ class Settings(NamedTuple):
 
     def listener_of(self, user: str) -> str:
         """The one whom a Subsonic server knows by this name, or else the default one."""
-        known = {name.casefold(): name for name in self.listeners}
-        for name, own in self.listeners.items():
-            known |= {own.subsonic.user.casefold(): name} if own.subsonic else {}
+        accounts = {name: own.subsonic for name, own in self.listeners.items()}
+        known = {one.user.casefold(): name for name, one in accounts.items() if one}
+        known |= {name.casefold(): name for name in self.listeners}
         return known.get(user.casefold(), DEFAULT_LISTENER)
 
     @property

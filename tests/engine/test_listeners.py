@@ -52,6 +52,7 @@ def test_switching_learns_nothing_again(household):
     write(household, "bob/more.m3u", "Fog , Sine")
     for name in "Bob B", "Ann":
         household.run("similar", *FOG, "--listener", name)
+    household.run("soundalike", "status", "--listener", "Ann")
     changed = {row[0] for row in set(learned(household)) - set(before)}
     assert changed == {"taste of Bob B"}
 
@@ -114,6 +115,13 @@ def test_a_listeners_mixes_lean_to_their_playlists(household):
     mixes = (household.json("mix", "-n", 1, "--seed", i, "--listener", "Bob B") for i in range(8))
     techno = {"Strobe Lights", "Drum Machines", "Low Passes"}
     assert sum(artists(mix)[0] in techno for mix in mixes) >= 6
+
+
+def test_listeners_who_share_a_folder_keep_their_mixes(beets):
+    beets.configure(mix_folder="mixes", listeners={"Ann": {"mix_folder": "mixes"}})
+    for name in "default", "Ann", "default", "Ann":
+        beets.run("soundalike", "mixes", "-n", 2, "--numbered", "--listener", name)
+    assert len(list(beets.home.glob("mixes/*"))) == 4
 
 
 def test_a_mix_for_two_is_what_both_would_like(household):

@@ -27,6 +27,8 @@ def test_a_preference_is_found_and_none_is_invented():
     few = results_of(simulated(rng, 9, [1, 0, 0, 0, 0]))
     assert (few.winner, few.standings[0].fitting) == (None, None)
     assert few.standings[0].by_position == [9, 9, 9, *[0] * 7]
+    usual = [Trial({"blend": [1], "dwa": [2]}, "blend")] * 11
+    assert results_of(usual + [Trial({"blend": [1], "artist": [3]}, "artist")] * 9).winner is None
     assert results_of([]) == (0, [], None)
 
 

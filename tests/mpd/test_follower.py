@@ -93,7 +93,7 @@ def test_skips_steer_between_two_kinds(room, skipped, kept):
         room.play(SEED_FILE, FAR_FILE)
         room.hear()
         room.hear()
-        for _ in range(6):
+        for _ in range(8):
             room.skip() if band_of(room.current()) in skipped else room.hear()
         assert {track.artist for track in room.queued[-3:]} <= kept
 

@@ -92,10 +92,10 @@ def test_the_answers_fit_the_published_schema(app, songs, public_files):
 
 def test_matches_and_paths(app, songs):
     seed, far = songs[SEED], songs[FAR]
-    matches = app.call("getSonicSimilarTracks.view", id=seed["id"])["sonicMatch"]
+    matches = app.call("getSonicSimilarTracks.view", id=seed["id"], count=7)["sonicMatch"]
     scores = [one["similarity"] for one in matches]
     assert scores == sorted(scores, reverse=True)
-    assert (len(scores), scores[0] < 1, scores[-1] > 0) == (10, True, True)
+    assert (len(scores), scores[0] < 1, scores[-1] > 0) == (7, True, True)
     assert app.call("getSonicSimilarTracks", id=seed["id"], count=0)["sonicMatch"] == []
     on_album = app.call("getSimilarSongs", id=seed["albumId"], count=4)["similarSongs"]["song"]
     assert artists(on_album) == AMBIENT

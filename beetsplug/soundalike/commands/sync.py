@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from beets import ui
 
+from ..errors import SoundalikeError
 from ..phrases import counted, listed
 
 if TYPE_CHECKING:
@@ -17,10 +18,16 @@ if TYPE_CHECKING:
 def sync(soundalike: Soundalike, options: optparse.Values, args: list[str]) -> None:
     """With no listener named, the others who have an account follow the default one."""
     _sync(soundalike)
+    failed = []
     for name, own in list(soundalike.settings.listeners.items())[1:]:
         if own.subsonic and not options.listener:
             ui.print_(f"\nFor {name}:")
-            _sync(soundalike.of(name))
+            try:
+                _sync(soundalike.of(name))
+            except SoundalikeError as error:  # One wrong password must not hold up the rest.
+                failed.append(f"for {name}, {error}")
+    if failed:
+        raise SoundalikeError("; ".join(failed))
 
 
 def _sync(soundalike: Soundalike) -> None:

@@ -75,7 +75,9 @@ class Stock:
         stock, rng = Stock(self.snapshot, barred, self._seed), np.random.default_rng(self._seed)
         size = recipe.tracks or ceil((recipe.minutes or 0) / TRACK_MINUTES) or USUAL_TRACKS
         appeals = [company.appeal(one, one.listening, rng) for one in everyone]
-        rows = company.common_ground(stock.rows(candidates), appeals, CHOICE * size)
+        rows = company.common_ground(
+            rng.permutation(stock.rows(candidates)), appeals, CHOICE * size
+        )
         listening = company.together([one.listening for one in everyone])
         return stock.mix(stock.mixer(candidates, listening), rows, recipe)
 

@@ -116,6 +116,7 @@ def take(
     earlier: Snapshot | None = None,
     *,
     same_tags: bool = True,
+    borrows_anew: bool = False,
 ) -> Snapshot:
     """Add new analyses to the model, and read the sources that have changed.
 
@@ -135,7 +136,7 @@ def take(
         if must_store:
             raise
     sources = [source for source in changes.sources if source.has_lists]
-    versions = versions._replace(lists=_digest(sources), borrowed=_borrowed(db, care))
+    versions = versions._replace(lists=_digest(sources), borrowed=_borrowed(db, anew=borrows_anew))
 
     if earlier:
         model.take_over(earlier.model)
@@ -156,9 +157,9 @@ def take_for_all(db: Database, care: Care) -> Snapshot:
     others = db.others()
     for other in others:  # First, as each may borrow from any.
         updating.save(other, updating.look(other, care))
-    own = take(db, care)
+    own = take(db, care, borrows_anew=True)
     for other in others:
-        take(other, Care.EVERY_FOLDER, own).lessons.prepare()
+        take(other, Care.EVERY_FOLDER, own, borrows_anew=True).lessons.prepare()
     return own
 
 
@@ -166,11 +167,11 @@ def _digest(sources: Iterable[Source]) -> str:
     return cache.digest(source.lists.encode() for source in sources)
 
 
-def _borrowed(db: Database, care: Care) -> str:
+def _borrowed(db: Database, *, anew: bool) -> str:
     """A query does not wait to learn again because someone else has changed a playlist."""
     if not (others := db.others()):
         return ""
-    if care is Care.QUICK and (stored := cache.versions_of(db, cache.own(db, "taste"))):
+    if not anew and (stored := cache.versions_of(db, cache.own(db, "taste"))):
         return stored.borrowed
     return _digest(one for other in others for one in sorted(every_source(other).values()))
 

@@ -1,7 +1,6 @@
 """Shao's user study (V-D-4): the listener judges lists without knowing their methods."""
 
 import random
-from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
@@ -112,11 +111,11 @@ def _standing(method: str, shown: Sequence[Trial]) -> Standing:
 
 
 def _beats(leader: str, other: str, answered: Sequence[Trial]) -> bool:
-    """A sign test over the rounds that showed both. One that was seldom shown is no rival."""
+    """A sign test over the rounds that showed both. A rare rival need only not be ahead."""
     met = [trial.best for trial in answered if {leader, other} <= trial.lists.keys()]
+    wins, losses = met.count(leader), met.count(other)
     if len(met) < len(answered) / 2:
-        return True
-    wins, losses = (Counter(met)[method] for method in (leader, other))
+        return wins >= losses
     return wins > losses and bool(binomtest(wins, wins + losses).pvalue < SIGNIFICANCE)
 
 

@@ -28,7 +28,7 @@ def appeal(collection: Collection, listening: Listening, rng: np.random.Generato
 
 
 def common_ground(rows: Ints, appeals: Sequence[Floats], fewest: int) -> Ints:
-    """Those of `rows` that the least pleased listener likes most."""
+    """Those of `rows` that the least pleased listener likes most. Among equals, the first."""
     count = max(fewest, round(SHARE_OF_THE_LIBRARY * len(rows)))
     return rows[np.argsort(-np.min(appeals, axis=0)[rows], kind="stable")[:count]]
 

@@ -63,7 +63,7 @@ function ticks(standings) {
 function render({ answers, standings, winner }) {
   if (!answers) return null;
   const verdict = winner
-    ? `you prefer ${winner} to each of the others, by more than chance would give`
+    ? `you prefer ${winner}, by more than chance would give`
     : "there are too few to tell which method you prefer";
   return [
     h("h4", {}, "The best list"),
